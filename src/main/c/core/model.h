@@ -1,0 +1,105 @@
+/* The DOCA objects that more than one emulated library looks into. */
+#ifndef EMU_MODEL_H_
+#define EMU_MODEL_H_
+
+#include <doca4j_emu_app.h>
+#include <doca_dpa.h>
+
+#include "call.h"
+
+struct emu_profile {
+    const char *name;
+    /* The -mcpu value that it runs, or NULL without a DPA. */
+    const char *dpa_target;
+    unsigned ports;
+    /* Each port has a PF and one function of this type. */
+    enum doca_pci_func_type child_type;
+    /* The DPU's own Arm side, where RDMA needs an SF. */
+    bool is_arm_side;
+    bool has_event_channels;
+};
+
+struct emu_function {
+    const struct emu_profile *profile;
+    enum doca_pci_func_type type;
+    unsigned port;
+    unsigned index;
+};
+
+struct doca_devinfo {
+    struct emu_object object;
+    struct emu_function function;
+};
+
+struct doca_dev {
+    struct emu_object object;
+    struct doca_devinfo *info;
+};
+
+struct doca_dpa_app {
+    struct doca_dpa_app *next;
+    const struct doca4j_emu_app *description;
+};
+
+struct doca_dpa {
+    struct emu_object object;
+    struct doca_dev *dev;
+    /* Itself, unless it is an extension. Only the base has the fields below. */
+    struct doca_dpa *base;
+    bool started;
+    struct doca_dpa_app *app;
+    struct emu_process *process;
+    doca_dpa_dev_log_level_t log_level;
+    char *log_path, *trace_path;
+    struct doca_dpa_resources *resources;
+    unsigned event_channels;
+};
+
+struct doca_sync_event {
+    struct emu_object object;
+    enum emu_location {
+        EMU_NOWHERE,
+        EMU_ON_CPU,
+        EMU_ON_DPA,
+        EMU_ON_REMOTE_NET
+    } publisher, subscriber;
+    struct doca_dpa *dpa;
+    bool started;
+    uint32_t slot;
+    /* In the DPA's shared memory, or own_counter. */
+    _Atomic uint64_t *counter;
+    _Atomic uint64_t own_counter;
+};
+
+struct doca_mmap {
+    struct emu_object object;
+    bool started;
+    uint32_t permissions;
+    /* As its users name it: a host address, or a DPA address if dpa is set. */
+    uint64_t address;
+    size_t length;
+    struct doca_dpa *dpa;
+    /* Where the host libraries reach the bytes. */
+    unsigned char *bytes;
+    struct link windows;
+};
+
+struct doca_buf {
+    struct emu_object object;
+    struct doca_mmap *mmap;
+    unsigned char *head, *data;
+    size_t length, data_length;
+};
+
+const struct emu_profile *emu_current_profile(void);
+uint32_t emu_watchdog_milliseconds(void);
+
+/* Refuses unless the context is started and has not faulted. */
+doca_error_t emu_dpa_check_running(const struct doca_dpa *dpa);
+
+/* Creates or destroys the device's half of an object. Details fill arg[2] onwards. */
+doca_error_t emu_device_create(const struct doca_dpa *dpa, const void *object, const uint64_t details[8]);
+void emu_device_destroy(const struct doca_dpa *dpa, const void *object);
+#define EMU_DETAILS(...) ((const uint64_t[8]){__VA_ARGS__})
+
+#endif

@@ -1,0 +1,221 @@
+/* Starts a DPA process, sends it commands, and stops it. */
+#include "process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "window.h"
+
+#define SHARED_SIZE (EMU_HEAP_OFFSET + EMU_HEAP_SPAN)
+#define COMMAND_TIMEOUT_SECONDS 20
+#define FRESH_HEAP_BYTE 0xa5
+#define LARGE_BLOCK (1 << 20)
+
+/* Far from where the host maps things, and different for each context, so that a foreign address faults. */
+static uint64_t heap_address_hint(const struct doca_dpa *dpa) {
+    return 0x200000000000 + dpa->object.id % 2048 * 2 * EMU_HEAP_SPAN;
+}
+
+static int open_output(const char *path) {
+    return path ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666)
+                : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+}
+
+static int open_image(const struct doca4j_emu_app *app) {
+    int fd = memfd_create("dpa-image", MFD_CLOEXEC);
+    ssize_t size = app->image_end - app->image;
+    if (fd >= 0 && write(fd, app->image, (size_t)size) != size) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
+/* Returns the child's end. */
+static int open_channel(int *host_end) {
+    int ends[2] = {-1, -1};
+    socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends);
+    *host_end = ends[0];
+    return ends[1];
+}
+
+/* Returns an errno value. */
+static int spawn_child(struct emu_process *process) {
+    int fds[EMU_FD_END];
+    fds[EMU_FD_REPORT] = process->report = memfd_create("dpa-report", MFD_CLOEXEC);
+    fds[EMU_FD_COMMANDS] = open_channel(&process->commands);
+    fds[EMU_FD_REQUESTS] = open_channel(&process->requests);
+    fds[EMU_FD_SHARED] = memfd_create("dpa-memory", MFD_CLOEXEC);
+    fds[EMU_FD_LOG] = open_output(process->dpa->log_path);
+    fds[EMU_FD_TRACE] = open_output(process->dpa->trace_path);
+    fds[EMU_FD_IMAGE] = open_image(process->dpa->app->description);
+
+    int error = 0;
+    for (int fd = EMU_FD_REPORT; fd < EMU_FD_END; fd++)
+        if (fds[fd] < 0)
+            error = errno;
+    if (error == 0 && ftruncate(fds[EMU_FD_SHARED], SHARED_SIZE) == 0)
+        process->shared = mmap(NULL, SHARED_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, fds[EMU_FD_SHARED], 0);
+    if (error == 0)
+        error = process->shared == MAP_FAILED ? errno : emu_spawn(&process->pid, fds);
+    for (int fd = EMU_FD_COMMANDS; fd < EMU_FD_END; fd++)
+        close(fds[fd]);
+    return error;
+}
+
+static void release(struct emu_process *process) {
+    if (process->pid > 0) {
+        kill(process->pid, SIGKILL);
+        while (waitpid(process->pid, NULL, 0) < 0 && errno == EINTR)
+            continue;
+    }
+    emu_windows_close(&process->windows, true);
+    emu_heap_release(&process->heap);
+    if (process->shared != MAP_FAILED)
+        munmap(process->shared, SHARED_SIZE);
+    close(process->commands);
+    close(process->requests);
+    close(process->report);
+    free(process->free_slots);
+    free(process);
+}
+
+static doca_error_t greet(struct emu_process *process) {
+    const struct doca_dpa *dpa = process->dpa;
+    /* With the watchdog off, a debugger may hold the process for as long as it likes. */
+    struct timeval timeout = {.tv_sec = process->watchdog_milliseconds ? COMMAND_TIMEOUT_SECONDS : 0};
+    setsockopt(process->commands, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof(timeout));
+    setsockopt(process->commands, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof(timeout));
+    struct emu_message hello = {
+        .op = EMU_HELLO,
+        .arg = {heap_address_hint(dpa), process->watchdog_milliseconds, dpa->log_level, emu_handle_of(dpa)}};
+    EMU_TRY(emu_process_ask(process, &hello));
+    process->heap_address = hello.arg[0];
+    process->sanitized = hello.arg[1];
+    return DOCA_SUCCESS;
+}
+
+doca_error_t emu_process_start(struct doca_dpa *dpa) {
+    struct emu_process *process = emu_alloc(sizeof(*process));
+    process->dpa = dpa;
+    process->shared = MAP_FAILED;
+    process->watchdog_milliseconds = emu_watchdog_milliseconds();
+    list_init(&process->windows);
+    emu_heap_init(&process->heap, EMU_HEAP_SPAN);
+    int error = spawn_child(process);
+    if (error == 0)
+        error = pthread_create(&process->service, NULL, emu_process_serve, process);
+    if (error != 0) {
+        release(process);
+        return emu_fail(DOCA_ERROR_DRIVER, "cannot start the DPA process: %s", strerror(error));
+    }
+    dpa->process = process;
+    if (greet(process) != DOCA_SUCCESS) {
+        emu_process_stop(dpa);
+        return emu_fail(DOCA_ERROR_DRIVER, "the DPA process ended as it started");
+    }
+    return DOCA_SUCCESS;
+}
+
+void emu_process_stop(struct doca_dpa *dpa) {
+    struct emu_process *process = dpa->process;
+    if (emu_process_has_launches(process))
+        emu_violation(emu_current_call()->function, "the context is stopped under a launch that has not finished");
+    process->stopping = true;
+    kill(process->pid, SIGKILL);
+    emu_wait_begin();
+    pthread_join(process->service, NULL);
+    emu_wait_end();
+    dpa->process = NULL;
+    release(process);
+}
+
+doca_error_t emu_process_give_up(struct emu_process *process) {
+    process->killed = true;
+    kill(process->pid, SIGKILL);
+    /* The service thread itself may be the caller, and it reports once it returns. */
+    while (!process->faulted && !pthread_equal(pthread_self(), process->service))
+        emu_pause();
+    return emu_answer(DOCA_ERROR_BAD_STATE);
+}
+
+doca_error_t emu_process_tell(struct emu_process *process, const struct emu_message *message) {
+    size_t size = offsetof(struct emu_message, data) + message->length;
+    bool sent = TEMP_FAILURE_RETRY(send(process->commands, message, size, MSG_NOSIGNAL)) > 0;
+    return sent ? DOCA_SUCCESS : emu_process_give_up(process);
+}
+
+doca_error_t emu_process_ask(struct emu_process *process, struct emu_message *message) {
+    EMU_TRY(emu_process_tell(process, message));
+    bool answered = TEMP_FAILURE_RETRY(recv(process->commands, message, sizeof(*message), 0)) > 0;
+    return answered ? DOCA_SUCCESS : emu_process_give_up(process);
+}
+
+/* For releases, which succeed on a dead process too. Returns the reply, or 0. */
+static uint64_t ask_if_alive(struct emu_process *process, struct emu_message *message) {
+    if (process->faulted || process->stopping)
+        return 0;
+    if (emu_process_ask(process, message) == DOCA_SUCCESS)
+        return message->arg[0];
+    emu_answer(DOCA_SUCCESS);
+    return 0;
+}
+
+struct emu_block *emu_process_alloc(struct emu_process *process, uint64_t size) {
+    struct emu_block *block = emu_heap_alloc(&process->heap, size);
+    if (block == NULL)
+        return NULL;
+    uint64_t address = emu_block_address(process, block);
+    memset(emu_process_bytes(process, address), FRESH_HEAP_BYTE, size);
+    if (process->sanitized)
+        ask_if_alive(process, &(struct emu_message){.op = EMU_MEMORY_ALLOC, .arg = {address, size, block->span}});
+    return block;
+}
+
+void emu_process_free(struct emu_process *process, struct emu_block *block) {
+    uint64_t address = emu_block_address(process, block);
+    struct emu_message notice = {.op = EMU_MEMORY_FREE, .arg = {address, block->size}};
+    if ((process->sanitized || emu_process_has_launches(process)) && ask_if_alive(process, &notice))
+        emu_violation(emu_current_call()->function, "DPA memory is freed under a launch that was given it");
+    if (block->size >= LARGE_BLOCK) {
+        uint64_t page = (uint64_t)getpagesize(), first_page = (address + page - 1) / page * page;
+        madvise(emu_process_bytes(process, first_page), (address + block->size - first_page) / page * page,
+                MADV_REMOVE);
+    }
+    emu_heap_free(&process->heap, block);
+}
+
+struct emu_block *emu_process_find(const struct emu_process *process, uint64_t address, uint64_t size) {
+    struct emu_block *block = emu_heap_find(&process->heap, address - process->heap_address, size);
+    return block && block->owner ? block : NULL;
+}
+
+doca_error_t emu_dpa_check_running(const struct doca_dpa *dpa) {
+    EMU_STARTED(dpa);
+    EMU_REQUIRE(!dpa->base->process->faulted, BAD_STATE, "the context has had a device fault");
+    return DOCA_SUCCESS;
+}
+
+doca_error_t emu_device_create(const struct doca_dpa *dpa, const void *object, const uint64_t details[8]) {
+    EMU_TRY(emu_dpa_check_running(dpa));
+    struct emu_message message = {.op = EMU_CREATE, .arg = {emu_handle_of(object), emu_handle_of(dpa)}};
+    memcpy(&message.arg[2], details, 8 * sizeof(*details));
+    return emu_process_ask(dpa->base->process, &message);
+}
+
+void emu_device_destroy(const struct doca_dpa *dpa, const void *object) {
+    const struct emu_object *header = object;
+    struct emu_process *process = dpa->base->process;
+    struct emu_message stop = {.op = EMU_THREAD_STOP, .arg = {emu_handle_of(object)}};
+    for (struct emu_message message = stop; header->kind == EMU_THREAD && ask_if_alive(process, &message);
+         message = stop)
+        emu_pause();
+    if (ask_if_alive(process, &(struct emu_message){.op = EMU_DESTROY, .arg = {emu_handle_of(object)}}))
+        emu_violation(emu_current_call()->function, "a %s is destroyed under a launch that was given it",
+                      emu_kind_name(header->kind));
+}

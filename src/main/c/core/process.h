@@ -1,0 +1,67 @@
+/* The host's end of one DPA process. */
+#ifndef EMU_PROCESS_H_
+#define EMU_PROCESS_H_
+
+#include <pthread.h>
+
+#include "heap.h"
+#include "model.h"
+
+struct emu_process {
+    struct doca_dpa *dpa;
+    pid_t pid;
+    int commands, requests, report;
+    pthread_t service;
+    atomic_bool faulted, stopping;
+    /* Set when the host, and not the process itself, found it stuck. */
+    atomic_bool killed;
+    uint32_t watchdog_milliseconds;
+    bool sanitized;
+
+    struct emu_shared *shared;
+    struct emu_heap heap;
+    uint64_t heap_address;
+    uint64_t allocated_bytes;
+    struct link windows;
+
+    uint32_t *free_slots;
+    uint32_t free_slot_count, slots_used;
+    uint64_t launches_submitted;
+    uint32_t rpc_sequence;
+};
+
+doca_error_t emu_process_start(struct doca_dpa *dpa);
+void emu_process_stop(struct doca_dpa *dpa);
+
+/* Starts the executable with the descriptors of enum emu_fd. Returns an errno value. */
+int emu_spawn(pid_t *pid, const int fds[EMU_FD_END]);
+
+/* Both fail with BAD_STATE if the process is gone. emu_process_ask overwrites the message with the reply. */
+doca_error_t emu_process_tell(struct emu_process *process, const struct emu_message *message);
+doca_error_t emu_process_ask(struct emu_process *process, struct emu_message *message);
+
+/* Ends a process that no longer answers, and waits for its crash file. */
+doca_error_t emu_process_give_up(struct emu_process *process);
+
+/* Answers the requests of the process, and reports its death. */
+void *emu_process_serve(void *process);
+
+struct emu_block *emu_process_alloc(struct emu_process *process, uint64_t size);
+void emu_process_free(struct emu_process *process, struct emu_block *block);
+
+/* Finds the doca_dpa_mem_alloc block that holds a range of DPA addresses. */
+struct emu_block *emu_process_find(const struct emu_process *process, uint64_t address, uint64_t size);
+
+static inline uint64_t emu_block_address(const struct emu_process *process, const struct emu_block *block) {
+    return process->heap_address + block->offset;
+}
+
+static inline unsigned char *emu_process_bytes(const struct emu_process *process, uint64_t address) {
+    return (unsigned char *)process->shared + EMU_HEAP_OFFSET + (address - process->heap_address);
+}
+
+static inline bool emu_process_has_launches(const struct emu_process *process) {
+    return !process->faulted && process->launches_submitted != process->shared->launches_finished;
+}
+
+#endif

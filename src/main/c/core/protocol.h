@@ -1,0 +1,146 @@
+/* What the host libraries and a DPA process say to each other. The host trusts no pointer or index from the device. */
+#ifndef EMU_PROTOCOL_H_
+#define EMU_PROTOCOL_H_
+
+#include <linux/futex.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "kinds.h"
+
+#define EMU_MAX_ARGUMENT_BYTES 256
+#define EMU_MAX_THREADS_PER_LAUNCH 256
+#define EMU_MAX_WAIT_THRESHOLD 254
+#define EMU_MAX_EVENTS (1u << 18)
+#define EMU_HEAP_OFFSET (4ull << 20)
+#define EMU_HEAP_SPAN (4ull << 30)
+#define EMU_WINDOW_ALIGNMENT 64
+#define EMU_MILLISECOND 1000000ull
+
+/* A DPA process that ends with this status broke a rule of DOCA's API. */
+#define EMU_EXIT_MISUSE 70
+
+/* The descriptors that a DPA process starts with. Its stderr becomes the crash file. */
+enum emu_fd {
+    EMU_FD_REPORT = 2,
+    EMU_FD_COMMANDS,
+    EMU_FD_REQUESTS,
+    EMU_FD_SHARED,
+    EMU_FD_LOG,
+    EMU_FD_TRACE,
+    EMU_FD_IMAGE,
+    EMU_FD_END,
+};
+
+/* A handle is never a valid address, and never repeats within a host process. */
+static inline uint64_t emu_handle(enum emu_kind kind, uint64_t id) {
+    return 0xd0caull << 48 | (uint64_t)kind << 40 | id;
+}
+
+static inline enum emu_kind emu_handle_kind(uint64_t handle) {
+    return (enum emu_kind)(handle >> 40 & 0xff);
+}
+
+/* What an event channel reports: never negative as an int. */
+static inline uint32_t emu_completion_id(uint64_t handle) {
+    return handle & INT32_MAX;
+}
+
+/* Host to device. The comments list arg[], then the reply. */
+enum emu_command {
+    EMU_HELLO,         /* heap address hint, watchdog ms, log level, base context -> heap address, sanitized */
+    EMU_CREATE,        /* handle, context, then what the kind needs */
+    EMU_DESTROY,       /* handle -> a launch still uses it */
+    EMU_MEMORY_ALLOC,  /* address, size, span */
+    EMU_MEMORY_FREE,   /* address, size -> a launch still uses it */
+    EMU_THREAD_RUN,    /* thread */
+    EMU_THREAD_STOP,   /* thread -> it is still running */
+    EMU_LAUNCH,        /* see enum emu_launch_field; no reply */
+    EMU_EVENT_CHANGED, /* event; no reply */
+};
+
+enum emu_launch_field {
+    EMU_LAUNCH_FUNCTION,
+    EMU_LAUNCH_THREADS,
+    EMU_LAUNCH_WAIT_EVENT,
+    EMU_LAUNCH_THRESHOLD,
+    EMU_LAUNCH_DONE_EVENT,
+    EMU_LAUNCH_COUNT,
+    EMU_LAUNCH_ADDS,
+};
+
+/* Device to host, for what touches memory that only the host can reach. */
+enum emu_request {
+    EMU_OPEN_WINDOW, /* mmap, address -> device address */
+    EMU_WINDOW_WRITEBACK,
+    EMU_WINDOW_INVALIDATE,
+    EMU_COPY, /* target mmap, address, source mmap, address, length -> error syndrome or 0 */
+};
+
+/* The syndromes of mlx5 error completions. */
+enum emu_syndrome {
+    EMU_SYNDROME_LOCAL_LENGTH = 0x01,
+    EMU_SYNDROME_LOCAL_PROTECTION = 0x04,
+};
+
+struct emu_message {
+    uint32_t op;
+    /* Bytes used in data. In the reply to a request, data says which rule the kernel broke. */
+    uint32_t length;
+    uint64_t arg[10];
+    unsigned char data[EMU_MAX_ARGUMENT_BYTES];
+};
+
+/* One side's half of the RPC mailbox; the other side waits for its sequence number to move. */
+struct emu_signal {
+    _Atomic uint32_t sequence;
+    _Atomic uint32_t sleeping;
+};
+
+/* The start of the shared memory. The heap follows at EMU_HEAP_OFFSET. */
+struct emu_shared {
+    _Alignas(64) struct emu_signal rpc_request;
+    uint32_t rpc_function;
+    unsigned char rpc_arguments[EMU_MAX_ARGUMENT_BYTES];
+    _Alignas(64) struct emu_signal rpc_reply;
+    uint64_t rpc_result;
+    _Alignas(64) _Atomic uint64_t launches_finished;
+    _Alignas(64) _Atomic uint64_t counters[EMU_MAX_EVENTS];
+};
+
+_Static_assert(sizeof(struct emu_shared) <= EMU_HEAP_OFFSET, "the heap overlaps the control block");
+
+static inline uint64_t emu_clock(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static inline void emu_signal_post(struct emu_signal *signal, uint32_t sequence) {
+    signal->sequence = sequence;
+    if (signal->sleeping)
+        syscall(SYS_futex, &signal->sequence, FUTEX_WAKE, 1, NULL, NULL, 0);
+}
+
+/* Spins briefly, since the answer usually comes sooner than a wake-up would. Returns whether it moved. */
+static inline bool emu_signal_await(struct emu_signal *signal, uint32_t old, const struct timespec *timeout) {
+    for (int spins = 0; spins < 4000; spins++) {
+        if (signal->sequence != old)
+            return true;
+#if defined(__x86_64__)
+        __builtin_ia32_pause();
+#elif defined(__aarch64__)
+        __asm__ volatile("isb");
+#endif
+    }
+    signal->sleeping = 1;
+    syscall(SYS_futex, &signal->sequence, FUTEX_WAIT, old, timeout, NULL, 0);
+    signal->sleeping = 0;
+    return signal->sequence != old;
+}
+
+#endif

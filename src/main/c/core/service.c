@@ -1,0 +1,91 @@
+/* The host thread that stands behind a DPA process: it answers requests, and writes the crash file at the end. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "log.h"
+#include "process.h"
+#include "region.h"
+#include "window.h"
+
+#define MAX_REPORT_BYTES 32768
+
+static uint64_t copy(const struct emu_process *process, const uint64_t *arg) {
+    unsigned char *target = emu_region_bytes(process, arg[0], arg[1], arg[4], DOCA_ACCESS_FLAG_LOCAL_READ_WRITE);
+    unsigned char *source = emu_region_bytes(process, arg[2], arg[3], arg[4], DOCA_ACCESS_FLAG_LOCAL_READ_ONLY);
+    if (target == NULL || source == NULL)
+        return EMU_SYNDROME_LOCAL_PROTECTION;
+    memmove(target, source, arg[4]);
+    return 0;
+}
+
+/* Returns the rule that the kernel broke, or NULL. */
+static const char *answer(struct emu_process *process, struct emu_message *request) {
+    switch (request->op) {
+    case EMU_OPEN_WINDOW:
+        return emu_window_open(process, request->arg[0], request->arg[1], &request->arg[0]);
+    case EMU_WINDOW_WRITEBACK:
+        return emu_windows_write_back(process);
+    case EMU_WINDOW_INVALIDATE:
+        emu_windows_invalidate(process);
+        return NULL;
+    case EMU_COPY:
+        request->arg[0] = copy(process, request->arg);
+        return NULL;
+    default:
+        return "the runtime's memory is corrupt";
+    }
+}
+
+static void write_crash_file(const struct emu_process *process, const char *report) {
+    char path[PATH_MAX], notice[PATH_MAX + 64];
+    const char *temporary = getenv("TMPDIR");
+    if (process->dpa->log_path)
+        snprintf(path, sizeof(path), "%s.%d.crash", process->dpa->log_path, getpid());
+    else
+        snprintf(path, sizeof(path), "%s/doca_dpa_fatal.%d.crash", temporary ? temporary : P_tmpdir, getpid());
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
+    if (fd >= 0) {
+        dprintf(fd, "%s", report);
+        close(fd);
+    }
+    snprintf(notice, sizeof(notice), "the DPA process had a fatal error; see %s", path);
+    emu_log(true, DOCA_LOG_LEVEL_ERROR, "emulator", 0, "dpa", notice);
+}
+
+static void report_death(const struct emu_process *process, const siginfo_t *death) {
+    char *report = emu_alloc(MAX_REPORT_BYTES);
+    if (pread(process->report, report, MAX_REPORT_BYTES - 1, 0) <= 0)
+        snprintf(report, MAX_REPORT_BYTES, "The DPA process %s (%s %d).\n",
+                 process->killed ? "stopped answering" : "ended", death->si_code == CLD_EXITED ? "status" : "signal",
+                 death->si_status);
+    write_crash_file(process, report);
+    if (death->si_code == CLD_EXITED && death->si_status == EMU_EXIT_MISUSE)
+        emu_violation("kernel", "%.*s", (int)strcspn(report, "\n"), report);
+    free(report);
+}
+
+void *emu_process_serve(void *argument) {
+    struct emu_process *process = argument;
+    struct emu_message request;
+    while (TEMP_FAILURE_RETRY(recv(process->requests, &request, sizeof(request), 0)) > 0) {
+        emu_lock();
+        const char *broken_rule = answer(process, &request);
+        emu_unlock();
+        request.length =
+            broken_rule ? (uint32_t)snprintf((char *)request.data, sizeof(request.data), "%s", broken_rule) : 0;
+        TEMP_FAILURE_RETRY(send(process->requests, &request, sizeof(request), MSG_NOSIGNAL));
+    }
+    /* Not reaped here, so that its pid cannot be reused while a kill may still name it. */
+    siginfo_t death = {0};
+    TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)process->pid, &death, WEXITED | WNOWAIT));
+    if (!process->stopping)
+        report_death(process, &death);
+    process->faulted = true;
+    emu_signal_post(&process->shared->rpc_reply, process->shared->rpc_reply.sequence);
+    return NULL;
+}

@@ -1,0 +1,102 @@
+/* Completion queues. A notification completion is one without a queue. */
+#include <stdlib.h>
+
+#include "device.h"
+
+#define ELEMENT_MAGIC 0xc0391e7e1e3e27
+
+struct completion {
+    struct device_object object;
+    uint64_t thread;
+    /* Whether the next element triggers the thread. */
+    bool armed;
+    uint64_t size, pushed, read, acknowledged;
+    struct completion_element *elements;
+};
+
+static void init(void *object, const uint64_t *details) {
+    struct completion *completion = object;
+    completion->thread = details[0];
+    completion->size = details[1];
+    completion->armed = true;
+    completion->elements = device_alloc((completion->size + 1) * sizeof(*completion->elements));
+}
+
+static void release(void *object) {
+    free(((struct completion *)object)->elements);
+}
+
+const struct object_class completion_class = {sizeof(struct completion), init, release};
+
+static void trigger_if_armed(struct completion *completion) {
+    if (completion->armed && completion->read < completion->pushed) {
+        completion->armed = false;
+        thread_trigger(completion->thread, completion->object.handle);
+    }
+}
+
+void completion_push(uint64_t handle, struct completion_element element) {
+    struct completion *completion = object_find(handle);
+    RULE(completion->pushed - completion->acknowledged < completion->size,
+         "A completion of %lu entries overflowed: make it larger, or call doca_dpa_dev_completion_ack sooner",
+         completion->size);
+    element.magic = ELEMENT_MAGIC;
+    element.timestamp = emu_clock(CLOCK_MONOTONIC);
+    completion->elements[completion->pushed++ % completion->size] = element;
+    trigger_if_armed(completion);
+}
+
+int doca_dpa_dev_get_completion(doca_dpa_dev_completion_t dpa_comp_handle,
+                                doca_dpa_dev_completion_element_t *comp_element) {
+    {
+        LOCKED_CALL();
+        struct completion *completion = OWN(dpa_comp_handle, EMU_COMPLETION);
+        if (completion->read < completion->pushed) {
+            *comp_element = (uintptr_t)&completion->elements[completion->read++ % completion->size];
+            self->empty_polls = 0;
+            return 1;
+        }
+    }
+    yield_core();
+    return 0;
+}
+
+void doca_dpa_dev_completion_ack(doca_dpa_dev_completion_t dpa_comp_handle, uint64_t num_comp) {
+    LOCKED_CALL();
+    struct completion *completion = OWN(dpa_comp_handle, EMU_COMPLETION);
+    RULE(num_comp <= completion->read - completion->acknowledged, "%s: more elements are acknowledged than were read",
+         __func__);
+    completion->acknowledged += num_comp;
+}
+
+void doca_dpa_dev_completion_request_notification(doca_dpa_dev_completion_t dpa_comp_handle) {
+    LOCKED_CALL();
+    struct completion *completion = OWN(dpa_comp_handle, EMU_COMPLETION);
+    completion->armed = true;
+    trigger_if_armed(completion);
+}
+
+void doca_dpa_dev_thread_notify(doca_dpa_dev_notification_completion_t comp_handle) {
+    LOCKED_CALL();
+    const struct completion *notification = OWN(comp_handle, EMU_NOTIFICATION);
+    thread_trigger(notification->thread, comp_handle);
+}
+
+#define DEFINE_ELEMENT_GETTER(type, name, field)                                                                       \
+    type name(doca_dpa_dev_completion_element_t comp_element) {                                                        \
+        const struct completion_element *element = (const void *)comp_element;                                         \
+        RULE(element && element->magic == ELEMENT_MAGIC, "%s: the value is no completion element", __func__);          \
+        return element->field;                                                                                         \
+    }
+
+DEFINE_ELEMENT_GETTER(doca_dpa_dev_completion_type_t, doca_dpa_dev_get_completion_type, type)
+DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_get_completion_user_data, user_data)
+DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_get_completion_immediate, immediate)
+DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_completion_element_get_swqe_opcode, opcode)
+DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_completion_element_get_srqn, shared_queue_number)
+DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_completion_element_get_qpn, queue_number)
+DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_completion_element_get_wqe_counter, wqe_counter)
+DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_completion_element_get_received_bytes, received_bytes)
+DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_completion_element_get_error_syndrome, syndrome)
+DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_completion_element_get_vendor_error_syndrome, vendor_syndrome)
+DEFINE_ELEMENT_GETTER(uint64_t, doca_dpa_dev_completion_element_get_timestamp, timestamp)

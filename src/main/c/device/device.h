@@ -1,0 +1,155 @@
+/* The runtime inside a DPA process. One lock guards all of its objects; kernels run without it. */
+#ifndef EMU_DEVICE_H_
+#define EMU_DEVICE_H_
+
+#include <doca4j_emu_app.h>
+#include <doca_dpa_dev.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+
+#include "core/list.h"
+#include "core/protocol.h"
+
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, position + 1)))
+
+enum run_kind {
+    RUN_LAUNCH = 1,
+    RUN_RPC = 2,
+    RUN_THREAD = 4
+};
+enum run_end {
+    END_RETURN,
+    END_RESCHEDULE,
+    END_RETRIGGER,
+    END_FINISH,
+    END_STOPPED
+};
+
+/* A host thread that stands for an execution unit. */
+struct executor {
+    struct link link;
+    pthread_t thread;
+    void *(*body)(void *);
+    void *argument;
+
+    /* The current run. */
+    enum run_kind kind;
+    const struct doca4j_emu_entry *entry;
+    unsigned rank, thread_count;
+    uint64_t context;
+    unsigned empty_polls;
+    sigjmp_buf exit;
+    /* 0 between runs. */
+    _Atomic uint64_t started_at;
+    /* A run is cut short only outside the runtime, where it holds no lock. */
+    volatile sig_atomic_t in_runtime;
+    atomic_bool must_stop;
+};
+
+/* The first member of whatever a handle names. */
+struct device_object {
+    uint64_t handle;
+    uint64_t context;
+};
+
+struct object_class {
+    size_t size;
+    /* The details are arg[2] onwards of EMU_CREATE. */
+    void (*init)(void *object, const uint64_t *details);
+    void (*release)(void *object);
+};
+
+struct event {
+    struct device_object object;
+    _Atomic uint64_t *counter;
+    bool dpa_publishes, dpa_subscribes;
+    struct link waiting_launches;
+};
+
+struct completion_element {
+    uint64_t magic;
+    doca_dpa_dev_completion_type_t type;
+    uint32_t user_data, immediate, opcode, queue_number, wqe_counter, received_bytes, syndrome;
+    /* Always 0: the emulator has no shared receive queues and no vendor. */
+    uint32_t shared_queue_number, vendor_syndrome;
+    uint64_t timestamp;
+};
+
+extern struct device {
+    pthread_mutex_t lock;
+    struct emu_shared *shared;
+    const struct doca4j_emu_entry *entries;
+    uint64_t base_context;
+    uint64_t watchdog_nanoseconds;
+    int log_level;
+    bool sanitized;
+} device;
+
+extern _Thread_local struct executor *self;
+
+/* Every function that kernels call starts with one of these. */
+#define RUNTIME_CALL() __attribute__((cleanup(runtime_leave), unused)) bool locked_ = runtime_enter(false)
+#define LOCKED_CALL() __attribute__((cleanup(runtime_leave), unused)) bool locked_ = runtime_enter(true)
+#define ONLY_IN(kinds, who) RULE(self->kind &(kinds), "%s is only for " who, __func__)
+#define RULE(condition, ...) ((condition) ? (void)0 : device_misuse(__VA_ARGS__))
+
+/* Finds what a kernel's handle names. OWN also insists that the kernel has selected its context. */
+#define SHARED(handle, kind) object_resolve(handle, kind, false, __func__)
+#define OWN(handle, kind) object_resolve(handle, kind, true, __func__)
+
+/* executor.c */
+void executor_start(struct executor *executor, void *(*body)(void *), void *argument);
+void executor_join(struct executor *executor);
+void executor_interrupt(struct executor *executor);
+enum run_end executor_run(enum run_kind kind, uint32_t function, const unsigned char *arguments, uint64_t *result);
+_Noreturn void executor_end_run(enum run_end end);
+void executors_init(void);
+void executors_check_watchdog(void);
+bool runtime_enter(bool locks);
+void runtime_leave(const bool *locked);
+/* After a poll that found nothing, since the kernel that it waits for may need this core. */
+void yield_core(void);
+
+/* fault.c */
+void faults_init(void);
+void fault_overrun(struct executor *executor);
+_Noreturn void device_misuse(const char *format, ...) PRINTF_LIKE(1);
+
+/* object.c */
+void *device_alloc(size_t size);
+void object_create(const uint64_t *arg);
+void object_destroy(uint64_t handle);
+void *object_find(uint64_t handle);
+void *object_resolve(uint64_t handle, enum emu_kind kind, bool own_context, const char *function);
+
+/* main.c: asks the host, without the lock. */
+uint64_t request_host(struct emu_message *request, const char *function);
+
+/* launch.c */
+void launch_submit(const struct emu_message *message);
+void launches_release(struct event *event);
+bool launches_use(uint64_t first_value, uint64_t count);
+
+/* event.c */
+void event_changed(struct event *event);
+extern const struct object_class event_class;
+
+/* thread.c */
+void thread_run(uint64_t handle);
+bool thread_stop(uint64_t handle);
+void thread_trigger(uint64_t handle, uint64_t completion);
+extern const struct object_class thread_class;
+
+/* completion.c */
+void completion_push(uint64_t handle, struct completion_element element);
+extern const struct object_class completion_class;
+
+/* async_ops.c */
+void async_ops_wake(void);
+extern const struct object_class async_ops_class;
+
+/* hash_table.c */
+extern const struct object_class hash_table_class;
+
+#endif

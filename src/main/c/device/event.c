@@ -1,0 +1,67 @@
+#include <doca_dpa_dev_sync_event.h>
+
+#include "device.h"
+
+static void init(void *object, const uint64_t *details) {
+    struct event *event = object;
+    event->counter = &device.shared->counters[details[0]];
+    event->dpa_publishes = details[1];
+    event->dpa_subscribes = details[2];
+    list_init(&event->waiting_launches);
+}
+
+/* Launches that still wait for it never start. */
+static void release(void *object) {
+    list_remove(&((struct event *)object)->waiting_launches);
+}
+
+const struct object_class event_class = {sizeof(struct event), init, release};
+
+void event_changed(struct event *event) {
+    if (event->dpa_subscribes) {
+        launches_release(event);
+        async_ops_wake();
+    }
+}
+
+void doca_dpa_dev_sync_event_get(doca_dpa_dev_sync_event_t dpa_dev_se_handle, uint64_t *value) {
+    static _Thread_local uint64_t last_value;
+    {
+        LOCKED_CALL();
+        *value = *((struct event *)SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT))->counter;
+    }
+    if (*value == last_value)
+        yield_core();
+    else
+        self->empty_polls = 0;
+    last_value = *value;
+}
+
+static struct event *published(struct event *event, const char *function) {
+    RULE(event->dpa_publishes, "%s: the DPA is not the publisher of the event", function);
+    return event;
+}
+
+void doca_dpa_dev_sync_event_update_add(doca_dpa_dev_sync_event_t dpa_dev_se_handle, uint64_t value) {
+    LOCKED_CALL();
+    struct event *event = published(SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT), __func__);
+    *event->counter += value;
+    event_changed(event);
+}
+
+void doca_dpa_dev_sync_event_update_set(doca_dpa_dev_sync_event_t dpa_dev_se_handle, uint64_t value) {
+    LOCKED_CALL();
+    struct event *event = published(SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT), __func__);
+    *event->counter = value;
+    event_changed(event);
+}
+
+void doca_dpa_dev_sync_event_wait_gt(doca_dpa_dev_sync_event_t dpa_dev_se_handle, uint64_t value, uint64_t mask) {
+    for (self->empty_polls = 0;; yield_core()) {
+        LOCKED_CALL();
+        const struct event *event = SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT);
+        RULE(event->dpa_subscribes, "%s: the DPA is not the subscriber of the event", __func__);
+        if ((*event->counter & mask) > value)
+            return;
+    }
+}

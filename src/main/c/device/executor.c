@@ -1,0 +1,146 @@
+/* Runs the user's functions on host threads with small stacks, under the watchdog. */
+#include <dpaintrin.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "device.h"
+
+#define STACK_BYTES (128 << 10)
+#define SANITIZED_STACK_BYTES (1 << 20)
+#define GUARD_BYTES (256 << 10)
+#define SIGNAL_STACK_BYTES (128 << 10)
+#define POLLS_BEFORE_SLEEPING 200
+#define WATCHDOG_CHECK_NANOSECONDS (20 * EMU_MILLISECOND)
+#define STOP_SIGNAL SIGUSR1
+
+_Thread_local struct executor *self;
+static struct link executors = LIST_INIT(executors);
+
+static void stop_if_asked(int signal) {
+    (void)signal;
+    if (self && self->must_stop && self->started_at && !self->in_runtime)
+        executor_end_run(END_STOPPED);
+}
+
+void executors_init(void) {
+    sigaction(STOP_SIGNAL, &(struct sigaction){.sa_handler = stop_if_asked, .sa_flags = SA_NODEFER | SA_RESTART}, NULL);
+}
+
+static void *executor_main(void *executor) {
+    self = executor;
+    /* A stack overflow must be reported from somewhere else. */
+    stack_t own = {.ss_size = SIGNAL_STACK_BYTES}, previous;
+    own.ss_sp = mmap(NULL, own.ss_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    sigaltstack(&own, &previous);
+    self->body(self->argument);
+    sigaltstack(&previous, NULL);
+    munmap(own.ss_sp, own.ss_size);
+    return NULL;
+}
+
+void executor_start(struct executor *executor, void *(*body)(void *), void *argument) {
+    executor->body = body;
+    executor->argument = argument;
+    executor->thread_count = executor->thread_count ? executor->thread_count : 1;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, device.sanitized ? SANITIZED_STACK_BYTES : STACK_BYTES);
+    pthread_attr_setguardsize(&attributes, GUARD_BYTES);
+    int error = pthread_create(&executor->thread, &attributes, executor_main, executor);
+    RULE(error == 0, "the emulator cannot start another thread: %s", strerror(error));
+    pthread_attr_destroy(&attributes);
+    list_append(&executors, &executor->link);
+}
+
+void executor_join(struct executor *executor) {
+    list_remove(&executor->link);
+    pthread_join(executor->thread, NULL);
+}
+
+void executor_interrupt(struct executor *executor) {
+    executor->must_stop = true;
+    pthread_kill(executor->thread, STOP_SIGNAL);
+}
+
+void executors_check_watchdog(void) {
+    static uint64_t checked_at;
+    uint64_t now = emu_clock(CLOCK_MONOTONIC_COARSE);
+    if (device.watchdog_nanoseconds == 0 || now - checked_at < WATCHDOG_CHECK_NANOSECONDS)
+        return;
+    checked_at = now;
+    FOR_EACH (executor, struct executor, link, &executors) {
+        uint64_t started_at = executor->started_at;
+        if (started_at && started_at + device.watchdog_nanoseconds < now)
+            fault_overrun(executor);
+    }
+}
+
+enum run_end executor_run(enum run_kind kind, uint32_t function, const unsigned char *arguments, uint64_t *result) {
+    self->kind = kind;
+    self->entry = &device.entries[function];
+    self->context = device.base_context;
+    self->empty_polls = 0;
+    enum run_end end = (enum run_end)sigsetjmp(self->exit, 0);
+    if (end == END_RETURN) {
+        atomic_store_explicit(&self->started_at, emu_clock(CLOCK_MONOTONIC_COARSE), memory_order_release);
+        stop_if_asked(0);
+        *result = self->entry->invoke(arguments);
+    }
+    atomic_store_explicit(&self->started_at, 0, memory_order_release);
+    return end;
+}
+
+void executor_end_run(enum run_end end) {
+    siglongjmp(self->exit, (int)end);
+}
+
+bool runtime_enter(bool locks) {
+    self->in_runtime++;
+    if (locks)
+        pthread_mutex_lock(&device.lock);
+    return locks;
+}
+
+void runtime_leave(const bool *locked) {
+    if (*locked)
+        pthread_mutex_unlock(&device.lock);
+    self->in_runtime--;
+    stop_if_asked(0);
+}
+
+void yield_core(void) {
+    RUNTIME_CALL();
+    if (++self->empty_polls < POLLS_BEFORE_SLEEPING)
+        sched_yield();
+    else
+        usleep(50);
+}
+
+void doca_dpa_dev_device_set(doca_dpa_dev_t dpa_handle) {
+    RULE(dpa_handle == emu_handle(EMU_DPA, (uint32_t)dpa_handle), "%s: %#lx is no context handle", __func__,
+         dpa_handle);
+    self->context = dpa_handle;
+}
+
+unsigned int doca_dpa_dev_thread_rank(void) {
+    return self->rank;
+}
+
+unsigned int doca_dpa_dev_num_threads(void) {
+    return self->thread_count;
+}
+
+void doca_dpa_dev_yield(void) {
+    ONLY_IN(RUN_LAUNCH, "launched kernels");
+    yield_core();
+}
+
+uint64_t doca4j_emu_nanoseconds(void) {
+    return emu_clock(CLOCK_MONOTONIC);
+}
+
+uint64_t doca4j_emu_thread_nanoseconds(void) {
+    return emu_clock(CLOCK_THREAD_CPUTIME_ID);
+}

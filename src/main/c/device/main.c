@@ -1,0 +1,133 @@
+/* The main thread of a DPA process: it carries out the host's commands, and ends the process when the host ends. */
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+
+#include "device.h"
+
+#define WATCHDOG_TICK_MILLISECONDS 50
+
+void __asan_poison_memory_region(const volatile void *address, size_t size) __attribute__((weak));
+void __asan_unpoison_memory_region(const volatile void *address, size_t size) __attribute__((weak));
+
+struct device device = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+uint64_t request_host(struct emu_message *request, const char *function) {
+    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&one_at_a_time);
+    if (TEMP_FAILURE_RETRY(send(EMU_FD_REQUESTS, request, sizeof(*request), MSG_NOSIGNAL)) <= 0 ||
+        TEMP_FAILURE_RETRY(recv(EMU_FD_REQUESTS, request, sizeof(*request), 0)) <= 0)
+        _exit(EXIT_SUCCESS);
+    pthread_mutex_unlock(&one_at_a_time);
+    RULE(request->length == 0, "%s: %s", function, request->data);
+    return request->arg[0];
+}
+
+static void *serve_rpcs(void *unused) {
+    struct emu_shared *shared = device.shared;
+    for (uint32_t served = 0;;) {
+        if (emu_signal_await(&shared->rpc_request, served, NULL)) {
+            executor_run(RUN_RPC, shared->rpc_function, shared->rpc_arguments, &shared->rpc_result);
+            emu_signal_post(&shared->rpc_reply, ++served);
+        }
+    }
+    return unused;
+}
+
+static void *map_shared(uint64_t hint, size_t size, off_t offset) {
+    void *address = mmap((void *)hint, size, PROT_READ | PROT_WRITE, MAP_SHARED, EMU_FD_SHARED, offset);
+    if (address == MAP_FAILED) {
+        perror("cannot map the DPA's memory");
+        _exit(EXIT_FAILURE);
+    }
+    madvise(address, size, MADV_DONTDUMP);
+    return address;
+}
+
+static void greet(uint64_t *arg) {
+    static struct executor rpc_executor;
+    device.shared = map_shared(0, EMU_HEAP_OFFSET, 0);
+    device.watchdog_nanoseconds = arg[1] * EMU_MILLISECOND;
+    device.log_level = (int)arg[2];
+    device.base_context = arg[3];
+    device.sanitized = __asan_poison_memory_region != NULL;
+    executor_start(&rpc_executor, serve_rpcs, NULL);
+    arg[0] = (uint64_t)map_shared(arg[0], EMU_HEAP_SPAN, EMU_HEAP_OFFSET);
+    arg[1] = device.sanitized;
+}
+
+/* Returns whether the command has a reply, which it leaves in the message. */
+static bool carry_out(struct emu_message *message) {
+    uint64_t *arg = message->arg;
+    switch ((enum emu_command)message->op) {
+    case EMU_HELLO:
+        greet(arg);
+        break;
+    case EMU_CREATE:
+        object_create(arg);
+        break;
+    case EMU_DESTROY: {
+        bool in_use = launches_use(arg[0], 1);
+        object_destroy(arg[0]);
+        arg[0] = in_use;
+        break;
+    }
+    case EMU_MEMORY_ALLOC:
+        __asan_poison_memory_region((void *)arg[0], arg[2]);
+        __asan_unpoison_memory_region((void *)arg[0], arg[1]);
+        break;
+    case EMU_MEMORY_FREE:
+        if (device.sanitized)
+            __asan_poison_memory_region((void *)arg[0], arg[1]);
+        arg[0] = launches_use(arg[0], arg[1]);
+        break;
+    case EMU_THREAD_RUN:
+        thread_run(arg[0]);
+        break;
+    case EMU_THREAD_STOP:
+        arg[0] = !thread_stop(arg[0]);
+        break;
+    case EMU_LAUNCH:
+        launch_submit(message);
+        return false;
+    case EMU_EVENT_CHANGED:
+        event_changed(object_find(arg[0]));
+        return false;
+    }
+    return true;
+}
+
+static void close_inherited_descriptors(void) {
+#ifdef SYS_close_range
+    if (syscall(SYS_close_range, EMU_FD_END, ~0u, 0) == 0)
+        return;
+#endif
+    for (int fd = EMU_FD_END; fd < 4096; fd++)
+        close(fd);
+}
+
+int doca4j_emu_device_main(const struct doca4j_emu_entry *entries) {
+    device.entries = entries;
+    prctl(PR_SET_NAME, "dpa-process");
+    /* Lets the user's gdb attach where Yama would allow only a parent. */
+    prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
+    close_inherited_descriptors();
+    faults_init();
+    executors_init();
+    for (struct emu_message message;;) {
+        struct pollfd commands = {.fd = EMU_FD_COMMANDS, .events = POLLIN};
+        bool has_command = poll(&commands, 1, WATCHDOG_TICK_MILLISECONDS) > 0;
+        if (has_command && TEMP_FAILURE_RETRY(recv(EMU_FD_COMMANDS, &message, sizeof(message), 0)) <= 0)
+            _exit(EXIT_SUCCESS);
+        pthread_mutex_lock(&device.lock);
+        bool has_reply = has_command && carry_out(&message);
+        executors_check_watchdog();
+        pthread_mutex_unlock(&device.lock);
+        if (has_reply)
+            TEMP_FAILURE_RETRY(send(EMU_FD_COMMANDS, &message, offsetof(struct emu_message, data), MSG_NOSIGNAL));
+    }
+}

@@ -1,0 +1,54 @@
+/* Maps handles to the device's objects, so that a stale or made-up handle is a reported fault. */
+#include <search.h>
+#include <stdlib.h>
+
+#include "device.h"
+
+static const struct object_class *const classes[EMU_KIND_COUNT] = {
+    [EMU_SYNC_EVENT] = &event_class,        [EMU_THREAD] = &thread_class,       [EMU_COMPLETION] = &completion_class,
+    [EMU_NOTIFICATION] = &completion_class, [EMU_ASYNC_OPS] = &async_ops_class, [EMU_HASH_TABLE] = &hash_table_class,
+};
+
+static void *objects;
+
+static int compare_handles(const void *left, const void *right) {
+    uint64_t a = ((const struct device_object *)left)->handle, b = ((const struct device_object *)right)->handle;
+    return (a > b) - (a < b);
+}
+
+void *device_alloc(size_t size) {
+    void *memory = calloc(1, size);
+    if (memory == NULL)
+        abort();
+    return memory;
+}
+
+void object_create(const uint64_t *arg) {
+    const struct object_class *class = classes[emu_handle_kind(arg[0])];
+    struct device_object *object = device_alloc(class->size);
+    *object = (struct device_object){arg[0], arg[1]};
+    class->init(object, &arg[2]);
+    if (tsearch(object, &objects, compare_handles) == NULL)
+        abort();
+}
+
+void object_destroy(uint64_t handle) {
+    struct device_object *object = object_find(handle);
+    tdelete(object, &objects, compare_handles);
+    classes[emu_handle_kind(handle)]->release(object);
+    free(object);
+}
+
+void *object_find(uint64_t handle) {
+    struct device_object **found = tfind(&(struct device_object){.handle = handle}, &objects, compare_handles);
+    return found ? *found : NULL;
+}
+
+void *object_resolve(uint64_t handle, enum emu_kind kind, bool own_context, const char *function) {
+    struct device_object *object = object_find(handle);
+    RULE(object && emu_handle_kind(handle) == kind, "%s: %#lx is no live %s handle of this context", function, handle,
+         emu_kind_name(kind));
+    RULE(!own_context || object->context == self->context,
+         "%s: the %s is of another context; call doca_dpa_dev_device_set first", function, emu_kind_name(kind));
+    return object;
+}

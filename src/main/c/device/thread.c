@@ -1,0 +1,130 @@
+/* DPA threads: event handlers that enter their function from the top at each trigger. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "device.h"
+
+struct thread {
+    struct device_object object;
+    struct executor executor;
+    uint32_t function;
+    uint64_t argument, local_storage;
+    pthread_cond_t wake;
+    /* Triggers do not add up: several before a run give one run. */
+    bool triggered;
+    bool armed, ended;
+    bool has_event_channel;
+    uint32_t *fired_completions;
+    size_t fired_count;
+};
+
+static void init(void *object, const uint64_t *details) {
+    struct thread *thread = object;
+    thread->function = (uint32_t)details[0];
+    thread->argument = details[1];
+    thread->local_storage = details[2];
+    thread->executor.rank = (unsigned)details[3];
+    thread->executor.thread_count = (unsigned)details[4];
+    thread->has_event_channel = details[5];
+    pthread_cond_init(&thread->wake, NULL);
+}
+
+static void release(void *object) {
+    struct thread *thread = object;
+    if (thread->armed)
+        executor_join(&thread->executor);
+    pthread_cond_destroy(&thread->wake);
+    free(thread->fired_completions);
+}
+
+const struct object_class thread_class = {sizeof(struct thread), init, release};
+
+static void *handle_triggers(void *argument) {
+    struct thread *thread = argument;
+    pthread_mutex_lock(&device.lock);
+    for (enum run_end end = END_RESCHEDULE; end != END_FINISH;) {
+        while (end != END_RETRIGGER && !thread->triggered && !self->must_stop)
+            pthread_cond_wait(&thread->wake, &device.lock);
+        if (self->must_stop)
+            break;
+        thread->triggered = false;
+        pthread_mutex_unlock(&device.lock);
+        uint64_t no_result;
+        end = executor_run(RUN_THREAD, thread->function, (unsigned char *)&thread->argument, &no_result);
+        RULE(end != END_RETURN,
+             "A thread returned without doca_dpa_dev_thread_reschedule or doca_dpa_dev_thread_finish");
+        if (end == END_RETRIGGER)
+            sched_yield();
+        pthread_mutex_lock(&device.lock);
+    }
+    thread->ended = true;
+    pthread_mutex_unlock(&device.lock);
+    return NULL;
+}
+
+void thread_run(uint64_t handle) {
+    struct thread *thread = object_find(handle);
+    thread->armed = true;
+    executor_start(&thread->executor, handle_triggers, thread);
+}
+
+bool thread_stop(uint64_t handle) {
+    struct thread *thread = object_find(handle);
+    if (!thread->armed || thread->ended)
+        return true;
+    executor_interrupt(&thread->executor);
+    pthread_cond_signal(&thread->wake);
+    return false;
+}
+
+static void record_in_channel(struct thread *thread, uint32_t id) {
+    for (size_t i = 0; i < thread->fired_count; i++)
+        if (thread->fired_completions[i] == id)
+            return;
+    thread->fired_completions = reallocarray(thread->fired_completions, thread->fired_count + 1, sizeof(id));
+    if (thread->fired_completions == NULL)
+        abort();
+    thread->fired_completions[thread->fired_count++] = id;
+}
+
+void thread_trigger(uint64_t handle, uint64_t completion) {
+    struct thread *thread = object_find(handle);
+    if (thread == NULL)
+        return;
+    if (thread->has_event_channel)
+        record_in_channel(thread, emu_completion_id(completion));
+    thread->triggered = true;
+    pthread_cond_signal(&thread->wake);
+}
+
+doca_dpa_dev_uintptr_t doca_dpa_dev_thread_get_local_storage(void) {
+    ONLY_IN(RUN_THREAD, "DPA threads");
+    return ((struct thread *)self->argument)->local_storage;
+}
+
+void doca_dpa_dev_thread_reschedule(void) {
+    ONLY_IN(RUN_THREAD, "DPA threads");
+    executor_end_run(END_RESCHEDULE);
+}
+
+void doca_dpa_dev_thread_retrigger(void) {
+    ONLY_IN(RUN_THREAD, "DPA threads");
+    executor_end_run(END_RETRIGGER);
+}
+
+void doca_dpa_dev_thread_finish(void) {
+    ONLY_IN(RUN_THREAD, "DPA threads");
+    executor_end_run(END_FINISH);
+}
+
+int doca_dpa_dev_thread_get_completion_id_from_event_channel(void) {
+    ONLY_IN(RUN_THREAD, "DPA threads");
+    LOCKED_CALL();
+    struct thread *thread = self->argument;
+    RULE(thread->has_event_channel, "%s: the thread has no event channel", __func__);
+    if (thread->fired_count == 0)
+        return -1;
+    uint32_t id = thread->fired_completions[0];
+    memmove(thread->fired_completions, thread->fired_completions + 1, --thread->fired_count * sizeof(id));
+    return (int)id;
+}

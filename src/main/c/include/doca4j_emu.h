@@ -1,0 +1,40 @@
+/* What the emulator adds to DOCA's API, for tests. No real DOCA library has any of it. */
+#ifndef DOCA4J_EMU_H_
+#define DOCA4J_EMU_H_
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct doca_dpa_resources;
+
+/* Chooses the devices that later listings show. Returns 0, or -1 for an unknown name. */
+int doca4j_emu_set_profile(const char *name);
+
+/* The longest run of a kernel in contexts started later; 0 switches the watchdog off. */
+void doca4j_emu_set_watchdog(uint32_t milliseconds);
+
+/* Makes the nth later call of a function (of any function, for NULL) return code and do nothing. */
+void doca4j_emu_fail_call(const char *function, uint64_t nth, int code);
+
+/* Forgets the failures that have not fired, and returns how many there were. */
+uint32_t doca4j_emu_clear_failures(void);
+
+void doca4j_emu_set_tracing(int enabled);
+
+/*
+ * The next three return lines of tab-separated text, to be released with doca4j_emu_free.
+ * Taking the trace or the violations empties them.
+ */
+
+/* function, status, 1 if injected, subject, created object, destroyed object, the objects that those need */
+char *doca4j_emu_take_trace(void);
+char *doca4j_emu_take_violations(void);
+/* kind, count */
+char *doca4j_emu_live_objects(void);
+void doca4j_emu_free(char *text);
+
+/* Stands in for the constructor of validation resources, whose prototype is not public. */
+struct doca_dpa_resources *doca4j_emu_resources_create(const uint32_t *eus, uint32_t num_eus, const uint32_t *groups,
+                                                       uint32_t num_groups);
+
+#endif

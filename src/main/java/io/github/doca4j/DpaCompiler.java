@@ -1,0 +1,172 @@
+package io.github.doca4j;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.github.doca4j.internal.Commands;
+import io.github.doca4j.internal.Directories;
+import io.github.doca4j.internal.load.Kit;
+import io.github.doca4j.internal.log.Logs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Builds an app through {@code Makefile.dpa}, into doca4j's cache. Not for use by several threads at once. */
+public final class DpaCompiler {
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
+
+    private final List<Path> sources = new ArrayList<>();
+    private final List<String> texts = new ArrayList<>();
+    private final List<Path> includes = new ArrayList<>();
+    private final Map<String, String> variables = new TreeMap<>();
+
+    DpaCompiler() {
+        Stream.of("APP", "STRUCTS", "DPA_CFLAGS", "DPA_ATTRIBUTES", "SANITIZE")
+                .forEach(name -> variables.put(name, ""));
+    }
+
+    /** Adds a C file. */
+    public DpaCompiler source(Path file) {
+        sources.add(file);
+        return this;
+    }
+
+    /** Adds C source text. It can include headers from the working directory. */
+    public DpaCompiler text(String source) {
+        texts.add(requireNonNull(source, "source"));
+        return this;
+    }
+
+    /** Adds a directory to search for headers. */
+    public DpaCompiler include(Path directory) {
+        includes.add(directory);
+        return this;
+    }
+
+    /** Adds structs to the manifest, besides those that functions take or that the code keeps a pointer to. */
+    public DpaCompiler structs(String... names) {
+        return append("STRUCTS", names);
+    }
+
+    /** Adds options for the device compiler, such as {@code -DBINS=64}. They must be plain words. */
+    public DpaCompiler options(String... options) {
+        return append("DPA_CFLAGS", options);
+    }
+
+    /** Sets the YAML file of DPA process attributes, which DOCA has from 3.2. */
+    public DpaCompiler attributes(Path yaml) {
+        variables.put("DPA_ATTRIBUTES", line(yaml));
+        return this;
+    }
+
+    /** Builds with ASan and UBSan, whose findings become device faults. For the emulator only. */
+    public DpaCompiler sanitize() {
+        variables.put("SANITIZE", "address,undefined");
+        return this;
+    }
+
+    private DpaCompiler append(String variable, String... words) {
+        variables.merge(variable, String.join(" ", words), (before, added) -> before + " " + added);
+        return this;
+    }
+
+    /**
+     * Builds the app, unless nothing that goes into it has changed, and loads it.
+     *
+     * @throws DpaAppException with the tools' messages, if it does not build
+     */
+    public DpaApp compile() {
+        if (sources.isEmpty() && texts.isEmpty()) {
+            throw new IllegalArgumentException("An app needs at least one source.");
+        }
+        Path home = Backend.current().home();
+        Path apps = Kit.cache().resolve("apps");
+        Map<String, String> settings = new TreeMap<>(variables);
+        settings.put("SRC", lines(Stream.concat(sources.stream(), texts.stream().map(text -> save(text, apps)))));
+        settings.put(
+                "INCLUDES",
+                lines(Stream.concat(includes.stream(), texts.isEmpty() ? Stream.empty() : Stream.of(Path.of("")))));
+        settings.put("DOCA_HOME", home.toString());
+        settings.put("DOCA4J_BACKEND", "native");
+        settings.put("OUT", apps.resolve(digest(settings.toString())).toString());
+        return DpaApp.load(make(settings));
+    }
+
+    /** The settings go through the environment, where make takes them as text. */
+    private Path make(Map<String, String> settings) {
+        ProcessBuilder make = new ProcessBuilder("make", "--silent", "-f", "Makefile.dpa")
+                .directory(Kit.root().toFile());
+        make.environment().keySet().removeAll(List.of("MAKEFLAGS", "GNUMAKEFLAGS", "MAKEFILES", "MAKELEVEL"));
+        make.environment().putAll(settings);
+        String what = sources.isEmpty()
+                ? "the source text"
+                : sources.stream().map(Path::toString).collect(joining(", "));
+        Commands.Result result;
+        try {
+            result = Commands.run(make, new byte[0], TIMEOUT);
+        } catch (IOException e) {
+            throw new DpaAppException(
+                    "Cannot build " + what + ": " + e.getMessage()
+                            + ". Building needs make and a C compiler (apt install build-essential, or dnf install gcc make).",
+                    e);
+        }
+        String messages = result.errors()
+                .lines()
+                .filter(line -> !line.startsWith("make: ***"))
+                .collect(joining("\n"));
+        if (result.status() != 0) {
+            throw new DpaAppException("Cannot build " + what + ":\n" + messages, null);
+        }
+        if (!messages.isEmpty()) {
+            Logs.library().warn("Building {}:\n{}", what, messages);
+        }
+        return Path.of(result.output());
+    }
+
+    private static Path save(String text, Path apps) {
+        Path file = apps.resolve(digest(text)).resolve("kernels.c");
+        try {
+            if (!Files.exists(file)) {
+                Path aside = Directories.createUnique(Directories.createPrivate(apps), "saving-");
+                Files.write(aside.resolve("kernels.c"), text.getBytes(UTF_8));
+                Directories.createPrivate(requireNonNull(file.getParent()));
+                Files.move(aside.resolve("kernels.c"), file, StandardCopyOption.ATOMIC_MOVE);
+                Files.delete(aside);
+            }
+            return file;
+        } catch (IOException e) {
+            throw Kit.unwritable(apps, e);
+        }
+    }
+
+    private static String lines(Stream<Path> paths) {
+        return paths.map(path -> line(path) + "\n").collect(joining());
+    }
+
+    private static String line(Path path) {
+        String text = path.toAbsolutePath().toString();
+        if (text.contains("\n")) {
+            throw new DpaAppException("Cannot build from a path with a line break in it. Rename " + text, null);
+        }
+        return text;
+    }
+
+    private static String digest(String text) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, 12);
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("Every JDK has SHA-256", e);
+        }
+    }
+}

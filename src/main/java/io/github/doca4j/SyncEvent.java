@@ -1,0 +1,149 @@
+package io.github.doca4j;
+
+import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_publisher_location_cpu;
+import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_publisher_location_dpa;
+import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_subscriber_location_cpu;
+import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_subscriber_location_dpa;
+import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_get_dpa_handle;
+import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_start;
+
+import io.github.doca4j.internal.CallLock;
+import io.github.doca4j.internal.Counter;
+import io.github.doca4j.internal.Deadline;
+import io.github.doca4j.internal.Handle;
+import io.github.doca4j.internal.Node;
+import io.github.doca4j.raw.doca_sync_event_h;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * A 64-bit counter that one side updates and the other waits for. Values compare as unsigned. A kernel gets it as a
+ * {@code doca_dpa_dev_sync_event_t}.
+ */
+@Handle("doca_dpa_dev_sync_event_t")
+public final class SyncEvent extends Resource {
+    /** Who updates an event, and who waits for it. DOCA allows one of each. */
+    public enum Direction {
+        /** The host updates it; launches and kernels wait for it. */
+        HOST_TO_DPA,
+        /** Launches and kernels update it; the host waits for it. */
+        DPA_TO_HOST,
+        /** It stays on the DPA, and the host cannot even read it. */
+        DPA_TO_DPA
+    }
+
+    private final Node node;
+    private final Direction direction;
+    private final Counter counter;
+
+    private SyncEvent(Node node, long handle, Direction direction) {
+        super(node, handle);
+        this.node = node;
+        this.direction = direction;
+        counter = new Counter(node);
+    }
+
+    static SyncEvent create(Node context, Node device, Direction direction, CallLock lock) {
+        return Node.create("SyncEvent", context.family(), lock, List.of(context), node -> {
+            MemorySegment dpa = node.family().base().pointer();
+            MemorySegment event = node.acquire(
+                    "doca_sync_event_create",
+                    doca_sync_event_h::doca_sync_event_create,
+                    "doca_sync_event_destroy",
+                    doca_sync_event_h::doca_sync_event_destroy);
+            if (direction == Direction.HOST_TO_DPA) {
+                node.check(
+                        "doca_sync_event_add_publisher_location_cpu",
+                        doca_sync_event_add_publisher_location_cpu(event, device.pointer()));
+            } else {
+                node.check(
+                        "doca_sync_event_add_publisher_location_dpa",
+                        doca_sync_event_add_publisher_location_dpa(event, dpa));
+            }
+            if (direction == Direction.DPA_TO_HOST) {
+                node.check(
+                        "doca_sync_event_add_subscriber_location_cpu",
+                        doca_sync_event_add_subscriber_location_cpu(event, device.pointer()));
+            } else {
+                node.check(
+                        "doca_sync_event_add_subscriber_location_dpa",
+                        doca_sync_event_add_subscriber_location_dpa(event, dpa));
+            }
+            node.check("doca_sync_event_start", doca_sync_event_start(event));
+            return new SyncEvent(
+                    node,
+                    node.out("doca_sync_event_get_dpa_handle", out -> doca_sync_event_get_dpa_handle(event, dpa, out)),
+                    direction);
+        });
+    }
+
+    /** {@return who updates it and who waits for it} */
+    public Direction direction() {
+        return direction;
+    }
+
+    /** {@return the counter} */
+    public long get() {
+        if (direction == Direction.DPA_TO_DPA) {
+            throw wrongSide("read", "HOST_TO_DPA or DPA_TO_HOST");
+        }
+        return counter.get();
+    }
+
+    /** Sets the counter of a {@link Direction#HOST_TO_DPA} event. */
+    public void set(long value) {
+        requirePublisher();
+        counter.set(value);
+    }
+
+    /** Adds to the counter of a {@link Direction#HOST_TO_DPA} event, and returns what it was before. */
+    public long add(long amount) {
+        requirePublisher();
+        return counter.add(amount);
+    }
+
+    /**
+     * Waits until the counter is at least the value, and returns it.
+     *
+     * @throws DocaTimeoutException if it is not by the end of the timeout
+     * @throws DeviceFaultException if the context faults first
+     * @throws DocaInterruptedException if the thread is interrupted first
+     */
+    public long awaitAtLeast(long value, Duration timeout) {
+        Deadline deadline = Deadline.after(timeout);
+        long[] seen = new long[1];
+        BooleanSupplier reached = () -> {
+            seen[0] = get();
+            return Long.compareUnsigned(seen[0], value) >= 0;
+        };
+        if (!node.family().await(reached, this, deadline)) {
+            throw new DocaTimeoutException(
+                    "%s is at %s and did not reach %s within %s. Check that a kernel updates it, and that nothing holds that kernel back. %s"
+                            .formatted(
+                                    this,
+                                    Long.toUnsignedString(seen[0]),
+                                    Long.toUnsignedString(value),
+                                    deadline,
+                                    node.family().hangAdvice()));
+        }
+        return seen[0];
+    }
+
+    private void requirePublisher() {
+        if (direction != Direction.HOST_TO_DPA) {
+            throw wrongSide("update", "HOST_TO_DPA");
+        }
+    }
+
+    private IllegalStateException wrongSide(String action, String needed) {
+        return new IllegalStateException(
+                "The host cannot " + action + " " + this + ". That needs a " + needed + " event.");
+    }
+
+    @Override
+    protected String details() {
+        return direction.toString();
+    }
+}

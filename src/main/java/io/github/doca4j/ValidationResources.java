@@ -1,0 +1,83 @@
+package io.github.doca4j;
+
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_resources_get_eu_groups;
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_resources_get_eus;
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_resources_get_num_eu_groups;
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_resources_get_num_eus;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import io.github.doca4j.internal.CallLock;
+import io.github.doca4j.internal.Internals;
+import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.Status;
+import io.github.doca4j.internal.load.Loader;
+import io.github.doca4j.raw.doca_dpa_h;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToIntFunction;
+
+/**
+ * The execution units and groups that a context's thread affinities must stay within (DOCA 3.6). The prototype of the
+ * C constructor is not public, so doca4j can only adopt an object that native code has made.
+ */
+public final class ValidationResources extends Resource {
+    private ValidationResources(Node node) {
+        super(node, 0);
+    }
+
+    /**
+     * Takes over a {@code struct doca_dpa_resources *}, and destroys it after the contexts that use it. <b>Any other
+     * pointer can crash the JVM.</b>
+     */
+    public static ValidationResources adoptUnchecked(Scope scope, MemorySegment pointer) {
+        if (!pointer.isNative() || pointer.address() == 0) {
+            throw new IllegalArgumentException("The pointer to the resources is null or not native.");
+        }
+        var _ = Loader.libraries().require("doca_dpa_resources_destroy");
+        return Node.create("ValidationResources", null, new CallLock(), List.of(Internals.node(scope)), node -> {
+            node.adopt(
+                    MemorySegment.ofAddress(pointer.address()),
+                    "doca_dpa_resources_destroy",
+                    doca_dpa_h::doca_dpa_resources_destroy);
+            return new ValidationResources(node);
+        });
+    }
+
+    /** {@return the ids of the execution units} */
+    public List<Integer> executionUnits() {
+        Node node = Internals.node(this);
+        return node.get(() -> {
+            int count = (int) node.out(
+                    "doca_dpa_resources_get_num_eus", out -> doca_dpa_resources_get_num_eus(node.pointer(), out));
+            return ids(
+                    count, "doca_dpa_resources_get_eus", ids -> doca_dpa_resources_get_eus(node.pointer(), count, ids));
+        });
+    }
+
+    /** {@return the ids of the execution-unit groups} */
+    public List<Integer> executionUnitGroups() {
+        Node node = Internals.node(this);
+        return node.get(() -> {
+            int count = (int) node.out(
+                    "doca_dpa_resources_get_num_eu_groups",
+                    out -> doca_dpa_resources_get_num_eu_groups(node.pointer(), out));
+            return ids(
+                    count,
+                    "doca_dpa_resources_get_eu_groups",
+                    ids -> doca_dpa_resources_get_eu_groups(node.pointer(), count, ids));
+        });
+    }
+
+    private static List<Integer> ids(int count, String function, ToIntFunction<MemorySegment> call) {
+        if (count == 0) {
+            return List.of();
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment ids = arena.allocate(JAVA_INT, count);
+            Status.check(function, call.applyAsInt(ids));
+            return Arrays.stream(ids.toArray(JAVA_INT)).boxed().toList();
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package io.github.doca4j.dpa;
+
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_notification_completion_create;
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_notification_completion_start;
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_notification_completion_stop;
+
+import io.github.doca4j.Dpa;
+import io.github.doca4j.Resource;
+import io.github.doca4j.internal.Handle;
+import io.github.doca4j.internal.Internals;
+import io.github.doca4j.internal.Node;
+import io.github.doca4j.raw.doca_dpa_h;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** What a kernel passes to {@code doca_dpa_dev_thread_notify} to trigger a thread. Notifications do not queue up. */
+@Handle("doca_dpa_dev_notification_completion_t")
+public final class Notification extends Resource {
+    private final DpaThread thread;
+
+    private Notification(Node node, DpaThread thread) {
+        super(
+                node,
+                node.query(
+                        "doca_dpa_notification_completion_get_dpa_handle",
+                        doca_dpa_h::doca_dpa_notification_completion_get_dpa_handle));
+        this.thread = thread;
+    }
+
+    static Notification create(Dpa dpa, DpaThread thread) {
+        Node parent = Internals.node(thread);
+        return Node.create("Notification", List.of(parent), node -> {
+            MemorySegment notification = node.acquire(
+                    "doca_dpa_notification_completion_create",
+                    out -> doca_dpa_notification_completion_create(
+                            Internals.node(dpa).pointer(), parent.pointer(), out),
+                    "doca_dpa_notification_completion_destroy",
+                    doca_dpa_h::doca_dpa_notification_completion_destroy);
+            node.check("doca_dpa_notification_completion_start", doca_dpa_notification_completion_start(notification));
+            node.onCloseStop(
+                    "doca_dpa_notification_completion_stop", () -> doca_dpa_notification_completion_stop(notification));
+            return new Notification(node, thread);
+        });
+    }
+
+    /** {@return the thread that it triggers} */
+    public DpaThread thread() {
+        return thread;
+    }
+
+    @Override
+    protected String details() {
+        return "triggers " + Internals.name(thread);
+    }
+}

@@ -1,0 +1,66 @@
+package io.github.doca4j.internal;
+
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_d2h_memcpy;
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_h2d_memcpy;
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_mem_alloc;
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_mem_free;
+
+import java.lang.foreign.MemorySegment;
+
+/** Allocation in the DPA heap and copies to and from it, for every resource that lives there. */
+public final class Heap {
+    private Heap() {}
+
+    /** Gives a node that is being built its memory. DOCA refuses an empty allocation, so that takes one byte. */
+    public static long allocate(Node node, long byteSize) {
+        MemorySegment dpa = node.family().base().pointer();
+        long address = node.out("doca_dpa_mem_alloc", out -> doca_dpa_mem_alloc(dpa, Math.max(1, byteSize), out));
+        node.onCloseUnlessFaulted("doca_dpa_mem_free", () -> doca_dpa_mem_free(dpa, address));
+        return address;
+    }
+
+    public static void write(Node node, long address, MemorySegment source) {
+        copy(node, address, source, true);
+    }
+
+    public static void read(Node node, long address, MemorySegment target) {
+        if (target.isReadOnly()) {
+            throw new IllegalArgumentException("The target segment is read-only.");
+        }
+        copy(node, address, target, false);
+    }
+
+    /** Java's heap goes in pieces through native memory: pinning it would hold up the collector while DOCA blocks. */
+    private static void copy(Node node, long address, MemorySegment host, boolean toDevice) {
+        node.enter();
+        try {
+            long size = host.byteSize();
+            if (host.isNative() && !host.isMapped()) {
+                transfer(node, address, host, size, toDevice);
+                return;
+            }
+            MemorySegment staging = node.family().staging();
+            for (long done = 0; done < size; done += staging.byteSize()) {
+                long piece = Math.min(staging.byteSize(), size - done);
+                if (toDevice) {
+                    MemorySegment.copy(host, done, staging, 0, piece);
+                }
+                transfer(node, address + done, staging, piece, toDevice);
+                if (!toDevice) {
+                    MemorySegment.copy(staging, 0, host, done, piece);
+                }
+            }
+        } finally {
+            node.exit();
+        }
+    }
+
+    private static void transfer(Node node, long address, MemorySegment host, long size, boolean toDevice) {
+        MemorySegment dpa = node.family().base().pointer();
+        if (size > 0 && toDevice) {
+            node.check("doca_dpa_h2d_memcpy", doca_dpa_h2d_memcpy(dpa, address, host, size));
+        } else if (size > 0) {
+            node.check("doca_dpa_d2h_memcpy", doca_dpa_d2h_memcpy(dpa, host, address, size));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package io.github.doca4j.internal;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.doca4j.DocaException;
+import io.github.doca4j.MissingFunctionException;
+import io.github.doca4j.internal.load.Loader;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+
+/**
+ * Links the generated bindings; {@code jextract/generate} routes them here. Neither method throws, because they run
+ * in static initialisers. A function that cannot be found gets a handle that throws when it is called.
+ */
+public final class NativeSymbols {
+    private NativeSymbols() {}
+
+    /** {@return the function's address or, if it has none yet, its name as a heap segment, which no downcall accepts} */
+    public static MemorySegment address(String function) {
+        try {
+            return require(function);
+        } catch (DocaException unavailable) {
+            return MemorySegment.ofArray(function.getBytes(UTF_8));
+        }
+    }
+
+    public static MethodHandle downcall(
+            MemorySegment address, FunctionDescriptor descriptor, Linker.Option... options) {
+        MethodHandle withoutAddress = Linker.nativeLinker().downcallHandle(descriptor, options);
+        if (address.isNative()) {
+            return MethodHandles.insertArguments(withoutAddress, 0, address);
+        }
+        MethodHandle require = Handles.find(MethodHandles.lookup(), NativeSymbols.class, "require");
+        return MethodHandles.foldArguments(
+                withoutAddress, require.bindTo(new String(address.toArray(JAVA_BYTE), UTF_8)));
+    }
+
+    static MemorySegment require(String function) {
+        if (function.startsWith("doca")) {
+            return Loader.libraries().require(function);
+        }
+        return Linker.nativeLinker()
+                .defaultLookup()
+                .find(function)
+                .orElseThrow(() -> new MissingFunctionException(
+                        function, "The C library has no " + function + ". doca4j needs Linux."));
+    }
+}

@@ -1,0 +1,40 @@
+package io.github.doca4j.internal;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.function.ToIntFunction;
+
+/** Calls a DOCA function whose last act is to fill in an output parameter. */
+public final class Out {
+    /** Zeroed and roomy, so that a result narrower than expected still reads back right. */
+    private static final long CELL_BYTES = 64;
+
+    private Out() {}
+
+    public static long value(String function, ToIntFunction<MemorySegment> call) {
+        return value(function, call, Status::check);
+    }
+
+    public static MemorySegment pointer(String function, ToIntFunction<MemorySegment> call) {
+        return MemorySegment.ofAddress(value(function, call));
+    }
+
+    public static String text(String function, int capacity, ToIntFunction<MemorySegment> call) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment text = arena.allocate(capacity + 1L);
+            Status.check(function, call.applyAsInt(text));
+            return text.getString(0);
+        }
+    }
+
+    static long value(
+            String function, ToIntFunction<MemorySegment> call, java.util.function.ObjIntConsumer<String> check) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment cell = arena.allocate(CELL_BYTES, Long.BYTES);
+            check.accept(function, call.applyAsInt(cell));
+            return cell.get(JAVA_LONG, 0);
+        }
+    }
+}

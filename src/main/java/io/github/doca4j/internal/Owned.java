@@ -1,0 +1,18 @@
+package io.github.doca4j.internal;
+
+/** The base of public resources. It has no public member, since users would inherit it; see {@link Internals}. */
+public abstract class Owned {
+    final Node node;
+    /** The handle or address that a kernel gets. */
+    final long deviceValue;
+    /** A view shares its node with what it views, so closing it ends only itself. */
+    final boolean isView;
+
+    volatile boolean viewClosed;
+
+    protected Owned(Node node, long deviceValue, boolean isView) {
+        this.node = node;
+        this.deviceValue = deviceValue;
+        this.isView = isView;
+    }
+}

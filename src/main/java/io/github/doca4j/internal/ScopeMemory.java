@@ -1,0 +1,57 @@
+package io.github.doca4j.internal;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The native memory of one scope. It knows which scope a segment is from, so that only those get registered. */
+public final class ScopeMemory {
+    private static final Map<MemorySegment.Scope, Node> OWNERS = new ConcurrentHashMap<>();
+
+    private final Node node;
+    /** Created on demand, since closing a shared arena briefly stalls every thread. */
+    private @Nullable Arena arena;
+
+    public ScopeMemory(Node node) {
+        this.node = node;
+        node.afterClose(() -> {
+            if (arena != null) {
+                arena.close();
+                OWNERS.remove(arena.scope());
+            }
+        });
+    }
+
+    public Arena arena() {
+        return node.get(() -> {
+            if (arena == null) {
+                arena = Arena.ofShared();
+                OWNERS.put(arena.scope(), node);
+            }
+            return arena;
+        });
+    }
+
+    /** {@return the arena's scope, which can still be asked whether it is alive after closing} */
+    public MemorySegment.Scope scope() {
+        return node.ownLock().get(() -> {
+            if (arena == null && node.state == Node.State.CLOSED) {
+                arena = Arena.ofConfined();
+                arena.close();
+            }
+            return (arena == null ? arena() : arena).scope();
+        });
+    }
+
+    /** {@return the node of the scope that allocated the segment} */
+    public static Node owner(MemorySegment segment) {
+        Node owner = OWNERS.get(segment.scope());
+        if (owner == null) {
+            throw new IllegalArgumentException(
+                    "The segment is not from an open doca4j Scope, so it could be freed while the device writes to it. Allocate it with Doca.allocate or Scope.allocate, or use the unchecked call.");
+        }
+        return owner;
+    }
+}

@@ -1,0 +1,49 @@
+package io.github.doca4j.internal;
+
+import io.github.doca4j.DocaLoadException;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a setting from its system property, else from the environment: {@code doca4j.a.b} or {@code DOCA4J_A_B}. */
+public final class Settings {
+    public static final String BACKEND = "doca4j.backend";
+    public static final String HOME = "doca4j.home";
+    public static final String CACHE = "doca4j.cache";
+    public static final String CLOSE_TIMEOUT = "doca4j.close.timeout.ms";
+    public static final String PROFILE = "doca4j.emulator.profile";
+    public static final String RELEASE = "doca4j.emulator.release";
+    public static final String WATCHDOG = "doca4j.emulator.watchdog.ms";
+
+    private Settings() {}
+
+    public static Optional<String> get(String property) {
+        return nonEmpty(System.getProperty(property)).or(() -> environment(variable(property)));
+    }
+
+    public static Optional<String> environment(String variable) {
+        return nonEmpty(System.getenv(variable));
+    }
+
+    public static Optional<Integer> milliseconds(String property) {
+        Optional<String> value = get(property);
+        if (value.isPresent() && !value.get().matches("[0-9]{1,9}")) {
+            throw new DocaLoadException(
+                    describe(property) + " must be a whole number of milliseconds, not '" + value.get() + "'.", null);
+        }
+        return value.map(Integer::valueOf);
+    }
+
+    /** {@return both spellings, for a message} */
+    public static String describe(String property) {
+        return "-D" + property + " (or " + variable(property) + ")";
+    }
+
+    private static String variable(String property) {
+        return property.toUpperCase(Locale.ROOT).replace('.', '_');
+    }
+
+    private static Optional<String> nonEmpty(@Nullable String value) {
+        return value == null || value.isEmpty() ? Optional.empty() : Optional.of(value);
+    }
+}

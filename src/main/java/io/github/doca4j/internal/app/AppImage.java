@@ -1,0 +1,198 @@
+package io.github.doca4j.internal.app;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.github.doca4j.DpaAppException;
+import io.github.doca4j.internal.Directories;
+import io.github.doca4j.internal.load.Kit;
+import io.github.doca4j.internal.load.Libraries;
+import io.github.doca4j.internal.load.Loader;
+import io.github.doca4j.internal.load.SharedObject;
+import io.github.doca4j.internal.load.Version;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An app that is mapped into this process, where it stays: DOCA has no call that releases one. */
+public final class AppImage {
+    public static final String RELAY = "doca4j_relay";
+
+    private static final long MAX_FILE_BYTES = 1 << 30;
+    /** By DOCA's name of the app, which must be unique in a process. */
+    private static final Map<String, AppImage> LOADED = new HashMap<>();
+
+    private final String symbol;
+    private final int fileHash;
+    private final @Nullable Manifest manifest;
+    private final SharedObject library;
+    private final Set<String> definedSymbols;
+    private final MemorySegment pointer;
+
+    private AppImage(String symbol, byte[] bytes, ElfFile elf, @Nullable Manifest manifest) throws IOException {
+        this.symbol = symbol;
+        this.manifest = manifest;
+        fileHash = Arrays.hashCode(bytes);
+        definedSymbols = elf.definedSymbols();
+        if (!definedSymbols.contains(symbol)
+                || (manifest != null
+                        && !definedSymbols.containsAll(manifest.functions().keySet()))) {
+            throw new IOException(
+                    "it lacks symbols of its app " + symbol + ". Link it with --whole-archive, as Makefile.dpa does");
+        }
+        library = loadCopy(bytes);
+        pointer = library.find(symbol)
+                .orElseThrow()
+                .reinterpret(ADDRESS.byteSize())
+                .get(ADDRESS, 0);
+        if (pointer.address() == 0) {
+            throw new IOException(
+                    "FlexIO refused to register " + symbol
+                            + ". Check that it was built with this DOCA's dpacc, and that no other app in the process has that name");
+        }
+    }
+
+    public static AppImage load(Path file, boolean checked) {
+        Libraries libraries = Loader.libraries();
+        try {
+            if (!Files.isRegularFile(file) || Files.size(file) > MAX_FILE_BYTES) {
+                throw new IOException(Files.exists(file) ? "it is no app file" : "there is no such file");
+            }
+            byte[] bytes = Files.readAllBytes(file);
+            ElfFile elf = new ElfFile(bytes);
+            Optional<String> text = elf.text(Manifest.SECTION);
+            List<String> apps = elf.sectionSuffixes(".dpa_bin_");
+            if (text.isEmpty() && apps.size() != 1) {
+                throw new IOException(
+                        "it is a shared object, but does not hold exactly one DPA app. Build one with Makefile.dpa");
+            }
+            if (text.isEmpty() && checked) {
+                throw new IOException(
+                        "it has no signature manifest. Build it with Makefile.dpa, or use DpaApp.loadUnchecked");
+            }
+            Manifest manifest = text.isEmpty() ? null : new Manifest(text.get());
+            if (manifest != null) {
+                requireBuiltFor(libraries, manifest);
+            }
+            return register(manifest == null ? apps.getFirst() : manifest.property("symbol"), bytes, elf, manifest);
+        } catch (IOException e) {
+            String reason = e instanceof java.nio.file.AccessDeniedException ? "permission denied" : e.getMessage();
+            throw new DpaAppException("Cannot load the app " + file + ": " + reason + ".", e);
+        }
+    }
+
+    private static void requireBuiltFor(Libraries libraries, Manifest manifest) throws IOException {
+        boolean forEmulator = manifest.property("backend").equals("emulator");
+        if (forEmulator != libraries.isEmulator()) {
+            throw new IOException("it was built for %s, and this JVM runs on %s. Rebuild it here with Makefile.dpa"
+                    .formatted(forEmulator ? "the emulator" : "DOCA hardware", libraries));
+        }
+        String release = manifest.property("doca");
+        if (Version.parse(release).filter(libraries.version()::isSameRelease).isEmpty()) {
+            throw new IOException("it was built for DOCA %s, and this JVM runs on %s. Rebuild it here with Makefile.dpa"
+                    .formatted(release, libraries));
+        }
+    }
+
+    private static synchronized AppImage register(String symbol, byte[] bytes, ElfFile elf, @Nullable Manifest manifest)
+            throws IOException {
+        AppImage known = LOADED.get(symbol);
+        if (known == null) {
+            known = new AppImage(symbol, bytes, elf, manifest);
+            LOADED.put(symbol, known);
+        } else if (manifest == null && known.fileHash != Arrays.hashCode(bytes)) {
+            // Makefile.dpa derives the name from the content, so with a manifest one name means one app.
+            throw new IOException("another app named " + symbol
+                    + " is already loaded, and apps cannot be unloaded. Give it a new --app-name");
+        }
+        return known;
+    }
+
+    /** The dynamic linker would answer a known path with the old code, and a file overwritten while mapped crashes. */
+    private static SharedObject loadCopy(byte[] bytes) throws IOException {
+        Path cache = Kit.cache();
+        Path copy;
+        try {
+            copy = Files.write(Directories.createUnique(cache, "loading-").resolve("app.so"), bytes);
+        } catch (IOException e) {
+            throw Kit.unwritable(cache, e);
+        }
+        try {
+            return SharedObject.open(copy.toString());
+        } catch (IOException e) {
+            throw new IOException(
+                    String.valueOf(e.getMessage()).replace(copy + ": ", "") + ". Check that it was built for "
+                            + Loader.libraries() + ", and that " + cache + " is not mounted noexec",
+                    e);
+        } finally {
+            Directories.delete(requireNonNull(copy.getParent()).toFile());
+        }
+    }
+
+    public MemorySegment pointer() {
+        return pointer;
+    }
+
+    public String name() {
+        return manifest == null ? symbol : manifest.property("app");
+    }
+
+    public boolean isChecked() {
+        return manifest != null;
+    }
+
+    public boolean has(String function) {
+        return manifest == null
+                ? definedSymbols.contains(function)
+                        && definedSymbols.stream()
+                                .anyMatch(name -> name.startsWith("_dpacc_pack_") && name.endsWith("_" + function))
+                : manifest.functions().containsKey(function);
+    }
+
+    /** {@return the user's entry points, or none without a manifest} */
+    public List<CFunction> functions() {
+        return manifest == null
+                ? List.of()
+                : manifest.functions().values().stream()
+                        .filter(function -> !function.name().equals(RELAY))
+                        .toList();
+    }
+
+    /** {@return the function's signature, or empty without a manifest} */
+    public Optional<CFunction> signature(String function) {
+        if (!has(function) || function.equals(RELAY)) {
+            throw new IllegalArgumentException("The app " + name() + " has no function " + function + "."
+                    + functions().stream()
+                            .map(known -> "\n  " + known)
+                            .collect(joining("", isChecked() ? " It has:" : "", "")));
+        }
+        return Optional.ofNullable(manifest).map(known -> known.functions().get(function));
+    }
+
+    /** {@return the address that DOCA knows the function by. It is a key, never to be called} */
+    public MemorySegment key(String function) {
+        return library.find(function).orElseThrow();
+    }
+
+    public CType struct(String name) {
+        Map<String, Set<CType>> structs = manifest == null ? Map.of() : manifest.structs();
+        Set<CType> types = structs.getOrDefault(name.replaceFirst("^struct ", ""), Set.of());
+        if (types.size() != 1) {
+            throw new IllegalArgumentException(
+                    types.isEmpty()
+                            ? "The manifest of %s has no struct %s; it has %s. Name it in STRUCTS when the app is built."
+                                    .formatted(name(), name, structs.keySet())
+                            : "The sources of %s define %s in different ways. Rename one.".formatted(name(), name));
+        }
+        return types.iterator().next();
+    }
+}

@@ -1,0 +1,156 @@
+package io.github.doca4j.internal.app;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.invoke.MethodType.methodType;
+
+import io.github.doca4j.internal.load.Install;
+import java.lang.foreign.MemoryLayout;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Links one of DOCA's variadic functions for the parameters of one kernel, so that its {@code va_arg} finds them. */
+public final class VariadicCall {
+    public static final int MAX_ARGUMENT_BYTES = 256;
+    /** A method handle has 255 slots, a long takes two, and the linker adds some of its own. */
+    private static final int MAX_WORDS = 96;
+
+    private static final int X86_INTEGER_REGISTERS = 6;
+    private static final int REGISTER_STRUCT_BYTES = 16;
+
+    private VariadicCall() {}
+
+    /** Refuses, with the reason, parameters that DOCA or the linker cannot pass. */
+    public static void requirePassable(CFunction function) {
+        for (CFunction.Parameter parameter : function.parameters()) {
+            Optional<String> problem = problem(parameter.type());
+            if (problem.isPresent()) {
+                throw new IllegalArgumentException("'" + parameter + "' " + problem.get());
+            }
+        }
+        long bytes = function.parameters().stream()
+                .mapToLong(parameter -> parameter.type().size())
+                .sum();
+        if (bytes > MAX_ARGUMENT_BYTES) {
+            throw new IllegalArgumentException(
+                    "its arguments take %s bytes, and DOCA allows %s; put them in device memory and pass the address"
+                            .formatted(bytes, MAX_ARGUMENT_BYTES));
+        }
+        if (function.parameters().stream()
+                        .mapToInt(parameter -> words(parameter.type()))
+                        .sum()
+                > MAX_WORDS) {
+            throw new IllegalArgumentException(
+                    "it has more parameters than Java can link (" + MAX_WORDS + " words); group them in a struct");
+        }
+    }
+
+    private static Optional<String> problem(CType type) {
+        if (type.kind() == CType.Kind.POINTER) {
+            return Optional.of("is a pointer, which DOCA cannot pass; take a uint64_t and cast it");
+        }
+        if (!type.isAggregate()) {
+            return type.isInteger()
+                    ? Optional.empty()
+                    : Optional.of("is not an integer of up to 64 bits, and the DPA has no floating point");
+        }
+        if (anyScalar(
+                type,
+                1,
+                scalar -> scalar.type().kind() == CType.Kind.FLOAT
+                        || scalar.type().kind() == CType.Kind.OTHER)) {
+            return Optional.of("has floating-point fields, and the DPA has no floating point");
+        }
+        if (type.size() == 0 || type.alignment() > Long.BYTES) {
+            return Optional.of(
+                    "is empty or aligned to more than 8 bytes, so it cannot be passed by value; pass its address");
+        }
+        if (isX86()
+                && type.size() <= REGISTER_STRUCT_BYTES
+                && isMisaligned(type, 1) != isMisaligned(type, Integer.MAX_VALUE)) {
+            return Optional.of(
+                    "has an array of misaligned elements, which compilers pass in different ways; pad the elements");
+        }
+        return Optional.empty();
+    }
+
+    private static boolean anyScalar(CType type, int elements, Predicate<CType.Field> test) {
+        List<CType.Field> scalars = new ArrayList<>();
+        type.forEachScalar(0, elements, scalars::add);
+        return scalars.stream().anyMatch(test);
+    }
+
+    private static boolean isMisaligned(CType type, int elements) {
+        return anyScalar(
+                type, elements, scalar -> scalar.offset() % scalar.type().size() != 0);
+    }
+
+    private static boolean isX86() {
+        return Install.architecture().equals("x86_64");
+    }
+
+    public static int words(CType type) {
+        return (int) Math.ceilDiv(type.size(), Long.BYTES);
+    }
+
+    private static MemoryLayout layout(CType type) {
+        if (type.isAggregate()) {
+            return MemoryLayout.structLayout(MemoryLayout.sequenceLayout(words(type), JAVA_LONG));
+        }
+        return type.size() == Long.BYTES ? JAVA_LONG : JAVA_INT;
+    }
+
+    /**
+     * Links a call.
+     *
+     * @param linker links the function for the given variadic layouts
+     * @return a handle that takes the fixed arguments, then an int, a long or a segment of whole words for each type
+     */
+    public static MethodHandle link(Function<MemoryLayout[], MethodHandle> linker, int fixedCount, List<CType> types) {
+        List<Integer> order = new ArrayList<>();
+        int fillers = 0;
+        int fillersAt = 0;
+        if (isX86() && types.stream().anyMatch(type -> type.size() <= REGISTER_STRUCT_BYTES && isMisaligned(type, 1))) {
+            // C passes a small struct with a misaligned field on the stack, while Java would use registers. So those
+            // that C puts in registers go first, fillers use up the other registers, and the rest follow in order.
+            fillers = Math.max(0, X86_INTEGER_REGISTERS - fixedCount);
+            for (int i = 0; i < types.size(); i++) {
+                CType type = types.get(i);
+                if (type.size() <= REGISTER_STRUCT_BYTES && !isMisaligned(type, 1) && words(type) <= fillers) {
+                    fillers -= words(type);
+                    order.add(i);
+                }
+            }
+            fillersAt = order.size();
+        }
+        IntStream.range(0, types.size())
+                .filter(i -> !order.contains(i))
+                .boxed()
+                .toList()
+                .forEach(order::add);
+
+        List<MemoryLayout> layouts =
+                new ArrayList<>(order.stream().map(i -> layout(types.get(i))).toList());
+        layouts.addAll(fillersAt, Collections.nCopies(fillers, JAVA_LONG));
+        MethodHandle call = MethodHandles.insertArguments(
+                linker.apply(layouts.toArray(MemoryLayout[]::new)),
+                fixedCount + fillersAt,
+                Collections.nCopies(fillers, 0L).toArray());
+
+        int[] sources = IntStream.concat(
+                        IntStream.range(0, fixedCount), order.stream().mapToInt(i -> fixedCount + i))
+                .toArray();
+        Class<?>[] parameters = new Class<?>[sources.length];
+        for (int i = 0; i < sources.length; i++) {
+            parameters[sources[i]] = call.type().parameterType(i);
+        }
+        return MethodHandles.permuteArguments(call, methodType(int.class, parameters), sources);
+    }
+}

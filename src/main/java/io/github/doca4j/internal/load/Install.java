@@ -1,0 +1,68 @@
+package io.github.doca4j.internal.load;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The directories of a DOCA install, or of the emulator's tree, and how it came to be chosen. */
+public record Install(Path home, Path libraryDirectory, String reason) {
+    static final Path STANDARD_HOME = Path.of("/opt/mellanox/doca");
+
+    public static String architecture() {
+        String name = System.getProperty("os.arch");
+        return name.equals("amd64") ? "x86_64" : name;
+    }
+
+    static List<Path> libraryDirectories(Path home) {
+        return List.of(
+                home.resolve("lib/" + architecture() + "-linux-gnu"), home.resolve("lib64"), home.resolve("lib"));
+    }
+
+    static Optional<Install> at(Path home, String reason) {
+        Path absolute = home.toAbsolutePath().normalize();
+        return libraryDirectories(absolute).stream()
+                .filter(directory -> findIn(directory, "doca_common").isPresent())
+                .findFirst()
+                .map(directory -> new Install(absolute, directory, reason));
+    }
+
+    static Install ofLibraryDirectory(Path directory, String reason) {
+        Path home = directory
+                .resolve(directory.toString().endsWith("-linux-gnu") ? "../.." : "..")
+                .normalize();
+        return new Install(home, directory, reason);
+    }
+
+    /** {@return the library's file, if the install has it} */
+    public Optional<Path> find(String library) {
+        return findIn(libraryDirectory, library)
+                .or(() -> library.equals("flexio")
+                        ? findIn(home.resolveSibling("flexio/lib"), library)
+                                .or(() -> findIn(STANDARD_HOME.resolveSibling("flexio/lib"), library))
+                        : Optional.empty());
+    }
+
+    /** The soname has stayed .so.2 across major releases, so it is not derived from the version. */
+    static List<String> fileNames(String library) {
+        String name = "lib" + library + ".so";
+        return List.of(name, name + ".2", name + ".3");
+    }
+
+    private static Optional<Path> findIn(Path directory, String library) {
+        for (String name : fileNames(library)) {
+            if (Files.exists(directory.resolve(name))) {
+                return Optional.of(directory.resolve(name));
+            }
+        }
+        // Dangling links count too: they are a broken install, which must not be taken for none.
+        String[] names = directory.toFile().list((_, name) -> name.startsWith("lib" + library + ".so"));
+        return Stream.ofNullable(names)
+                .flatMap(Arrays::stream)
+                .max(Comparator.naturalOrder())
+                .map(directory::resolve);
+    }
+}

@@ -1,0 +1,129 @@
+package io.github.doca4j.internal.load;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import io.github.doca4j.DocaLoadException;
+import io.github.doca4j.internal.CallLock;
+import io.github.doca4j.internal.Handles;
+import io.github.doca4j.internal.Settings;
+import io.github.doca4j.internal.log.Logs;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses and loads the one backend of this JVM. */
+public final class Loader {
+    public static final List<String> PROFILES =
+            List.of("bluefield-3", "bluefield-3-arm", "bluefield-2", "connectx-7", "connectx-8", "connectx-9", "none");
+
+    private static final CallLock LOCK = new CallLock();
+    private static volatile @Nullable Libraries ready;
+
+    /** Libraries are never unloaded, so after one has been tried no other install can be. */
+    private static @Nullable String finalFailure;
+
+    private Loader() {}
+
+    public static Libraries libraries() {
+        Libraries libraries = ready;
+        return libraries != null ? libraries : LOCK.get(Loader::loadOnce);
+    }
+
+    public static boolean isLoaded() {
+        return ready != null;
+    }
+
+    private static Libraries loadOnce() {
+        if (finalFailure != null) {
+            throw new DocaLoadException(finalFailure, null);
+        }
+        if (ready != null) {
+            return ready;
+        }
+        requirePlatform();
+        String choice = oneOf(Settings.BACKEND, List.of("auto", "native", "emulator"));
+        InstallSearch search = new InstallSearch();
+        Optional<Install> found = choice.equals("emulator") ? Optional.empty() : search.find();
+        if (found.isEmpty() && choice.equals("native")) {
+            throw search.failure("No DOCA install was found. Install DOCA 3.0 or later, or set DOCA_HOME.", null);
+        }
+        String profile = oneOf(Settings.PROFILE, PROFILES);
+        Optional<Integer> watchdog = Settings.milliseconds(Settings.WATCHDOG);
+        Install install = found.orElseGet(
+                () -> Kit.emulator(choice.equals("auto") ? "no DOCA install was found" : "it was asked for"));
+        Libraries libraries;
+        try {
+            libraries = new Libraries(install);
+        } catch (IOException e) {
+            DocaLoadException failure = search.failure(
+                    "The install at %s (%s) cannot be used: %s."
+                            .formatted(install.home(), install.reason(), e.getMessage()),
+                    e);
+            finalFailure = failure.getMessage();
+            throw failure;
+        }
+        if (libraries.isEmulator()) {
+            configureEmulator(libraries, profile, watchdog);
+        }
+        ready = libraries;
+        if (libraries.isEmulator() && !choice.equals("emulator")) {
+            Logs.warnVisibly("Running on %s, not on hardware: %s."
+                    .formatted(libraries, found.isEmpty() ? install.reason() : "that is what was " + install.reason()));
+        }
+        return libraries;
+    }
+
+    /** Not through the bindings, whose initialiser another thread may be in while it waits for the lock. */
+    private static void configureEmulator(Libraries libraries, String profile, Optional<Integer> watchdog) {
+        Linker linker = Linker.nativeLinker();
+        try (Arena arena = Arena.ofConfined()) {
+            if (!profile.equals(Settings.environment("DOCA4J_EMULATOR_PROFILE").orElse(PROFILES.getFirst()))) {
+                linker.downcallHandle(
+                                libraries.require("doca4j_emu_set_profile"), FunctionDescriptor.of(JAVA_INT, ADDRESS))
+                        .invoke(arena.allocateFrom(profile));
+            }
+            if (watchdog.isPresent()) {
+                linker.downcallHandle(libraries.require("doca4j_emu_set_watchdog"), FunctionDescriptor.ofVoid(JAVA_INT))
+                        .invoke(watchdog.get().intValue());
+            }
+        } catch (Throwable e) {
+            throw Handles.unchecked(e);
+        }
+    }
+
+    private static String oneOf(String setting, List<String> values) {
+        String value = Settings.get(setting).orElse(values.getFirst());
+        if (!values.contains(value)) {
+            throw new DocaLoadException(
+                    "%s must be one of %s, not '%s'."
+                            .formatted(Settings.describe(setting), String.join(", ", values), value),
+                    null);
+        }
+        return value;
+    }
+
+    /** Runs before any generated class is touched, since those would fail in their static initialisers. */
+    private static void requirePlatform() {
+        if (!System.getProperty("os.name").equals("Linux")
+                || !List.of("x86_64", "aarch64").contains(Install.architecture())) {
+            throw new DocaLoadException(
+                    "doca4j needs Linux on x86-64 or aarch64. Elsewhere, use a Linux container or virtual machine.",
+                    null);
+        }
+        try {
+            var _ = MemorySegment.NULL.reinterpret(0);
+        } catch (IllegalCallerException e) {
+            Module module = Loader.class.getModule();
+            throw new DocaLoadException(
+                    "Native access is denied to doca4j. Start Java with --enable-native-access="
+                            + (module.isNamed() ? module.getName() : "ALL-UNNAMED"),
+                    e);
+        }
+    }
+}

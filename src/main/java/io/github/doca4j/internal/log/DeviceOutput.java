@@ -1,0 +1,131 @@
+package io.github.doca4j.internal.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.github.doca4j.DocaException;
+import io.github.doca4j.internal.Directories;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.logging.log4j.Level;
+import org.jspecify.annotations.Nullable;
+
+/** The files into which DOCA writes a context's log, traces and crash reports, in a directory of their own. */
+public final class DeviceOutput {
+    private static final String LOG_NAME = "device.log";
+    private static final int CRASH_LINES = 16;
+    private static final int TRACE_WORDS = 5;
+    private static final Pattern NUMBER = Pattern.compile("\\b(?:0[xX](\\p{XDigit}{1,16})|(\\d{1,20}))\\b");
+    private static final Set<DeviceOutput> OPEN = ConcurrentHashMap.newKeySet();
+
+    private final Path directory;
+    private final List<Tail> tails = new CopyOnWriteArrayList<>();
+    private Level lastLevel = Level.INFO;
+
+    private DeviceOutput(Path directory) {
+        this.directory = directory;
+    }
+
+    public static DeviceOutput open(Consumer<long[]> traces) {
+        Path temporary = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
+        DeviceOutput output = null;
+        try {
+            output = new DeviceOutput(Directories.createUnique(temporary, "doca4j-dpa-"));
+            OPEN.add(output);
+            output.tails.add(Tail.follow(Files.createFile(output.logFile()), output::log));
+            output.tails.add(Tail.follow(Files.createFile(output.traceFile()), line -> decodeTrace(line, traces)));
+            return output;
+        } catch (IOException e) {
+            if (output != null) {
+                output.close();
+            }
+            throw new DocaException(
+                    "Cannot create the context's log files in " + temporary + " (" + e
+                            + "). Set -Djava.io.tmpdir to a writable directory.",
+                    e);
+        }
+    }
+
+    public Path logFile() {
+        return directory.resolve(LOG_NAME);
+    }
+
+    public Path traceFile() {
+        return directory.resolve("device.trace");
+    }
+
+    private void log(String raw) {
+        Logs.Line line = Logs.parse(raw, lastLevel);
+        lastLevel = line.level();
+        Logs.kernel().log(line.level(), "{}", line.text());
+    }
+
+    /** The format is not published, so the last five numbers of a line are taken. Other lines are logged. */
+    private static void decodeTrace(String line, Consumer<long[]> traces) {
+        long[] numbers = NUMBER.matcher(line)
+                .results()
+                .mapToLong(number -> (number.group(1) != null
+                                ? new BigInteger(number.group(1), 16)
+                                : new BigInteger(number.group(2)))
+                        .longValue())
+                .toArray();
+        if (numbers.length < TRACE_WORDS) {
+            Logs.kernel().info("{}", Logs.printable(line));
+        } else {
+            traces.accept(Arrays.copyOfRange(numbers, numbers.length - TRACE_WORDS, numbers.length));
+        }
+    }
+
+    public void drain() {
+        tails.forEach(Tail::drain);
+    }
+
+    /** DOCA names it after the log file and the process. */
+    public @Nullable Path crashFile() {
+        String[] names = directory.toFile().list((_, name) -> name.startsWith(LOG_NAME) && name.endsWith(".crash"));
+        return names == null || names.length == 0 ? null : directory.resolve(names[0]);
+    }
+
+    public String describeCrash(@Nullable Path file) {
+        if (file == null) {
+            return "DOCA writes its crash file to " + directory + ".";
+        }
+        try (InputStream stream = new FileInputStream(file.toFile())) {
+            String head = new String(stream.readNBytes(4096), UTF_8)
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .limit(CRASH_LINES)
+                    .collect(joining("\n  ", "\n  ", ""));
+            return "Crash file " + file + ":" + Logs.printable(head);
+        } catch (IOException e) {
+            return "Crash file " + file + " cannot be read: " + e.getMessage();
+        }
+    }
+
+    /** Removes the files, apart from crash reports. */
+    public void close() {
+        OPEN.remove(this);
+        tails.forEach(Tail::close);
+        HostLog.drain();
+        Stream.of(logFile(), traceFile(), directory)
+                .forEach(path -> path.toFile().delete());
+    }
+
+    /** For contexts that could not be closed before the JVM exits. */
+    public static void closeAll() {
+        OPEN.forEach(DeviceOutput::close);
+        HostLog.drain();
+    }
+}

@@ -1,0 +1,123 @@
+package io.github.doca4j;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.doca4j.internal.log.HostLog;
+import io.github.doca4j.testing.Apps;
+import io.github.doca4j.testing.Child;
+import io.github.doca4j.testing.DpaTest;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.core.LogEvent;
+import org.apache.logging.log4j.core.appender.AbstractAppender;
+import org.apache.logging.log4j.core.config.Configurator;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class LogsTest extends DpaTest {
+    private final List<String> lines = new CopyOnWriteArrayList<>();
+    private final org.apache.logging.log4j.core.Logger root =
+            (org.apache.logging.log4j.core.Logger) LogManager.getRootLogger();
+    private final AbstractAppender appender = new AbstractAppender("lines", null, null, false, null) {
+        @Override
+        public void append(LogEvent event) {
+            lines.add(event.getLoggerName().replace("io.github.doca4j.", "") + " " + event.getLevel() + " "
+                    + event.getMessage().getFormattedMessage());
+        }
+    };
+
+    @BeforeEach
+    void listen() {
+        HostLog.drain();
+        appender.start();
+        root.addAppender(appender);
+        Configurator.setRootLevel(Level.INFO);
+    }
+
+    @AfterEach
+    void stopListening() {
+        Configurator.setRootLevel(Level.OFF);
+        root.removeAppender(appender);
+    }
+
+    private List<String> kernelLines() {
+        return lines.stream().filter(line -> line.startsWith("kernel")).toList();
+    }
+
+    @Test
+    void kernelLinesArriveByThemselvesAtTheirLevelsAndStayText() {
+        start("basics").call("say", 7);
+        eventually(() -> kernelLines().size() >= 4);
+        assertThat(kernelLines())
+                .containsExactly(
+                        "kernel ERROR error 7",
+                        "kernel WARN warning ${env:HOME} {} \\x1b[2J",
+                        "kernel INFO info",
+                        "kernel INFO second line");
+    }
+
+    @Test
+    void theDeviceLevelFollowsTheLoggerUnlessItIsSet() {
+        Configurator.setRootLevel(Level.TRACE);
+        try (Dpa verbose = start("basics");
+                Dpa quiet = doca.dpaDevice()
+                        .dpaBuilder(Apps.get("basics"))
+                        .logLevel(Level.ERROR)
+                        .start()) {
+            assertThat(List.of(verbose.logLevel(), quiet.logLevel())).containsExactly(Level.DEBUG, Level.ERROR);
+            verbose.call("say", 1);
+            quiet.call("say", 2);
+        }
+        assertThat(kernelLines()).hasSize(6).contains("kernel DEBUG debug", "kernel ERROR error 2");
+    }
+
+    @Test
+    void hostMessagesArrive() {
+        emulator().failCall("doca_dev_open", 1, DocaError.DRIVER);
+        assertRefused(DocaCallException.class, doca::dpaDevice, "DOCA logged: injected failure");
+        assertThat(lines)
+                .singleElement()
+                .asString()
+                .startsWith("sdk ERROR")
+                .endsWith("[doca_dev_open] injected failure");
+    }
+
+    @Test
+    void tracesAreDecodedAndAFailingListenerLosesNoOthers() {
+        List<DeviceTrace> traces = new CopyOnWriteArrayList<>();
+        Dpa dpa = doca.dpaDevice()
+                .dpaBuilder(Apps.get("basics"))
+                .onTrace(trace -> {
+                    traces.add(trace);
+                    assertThat(trace.arg1()).isNotEqualTo(3);
+                })
+                .start();
+        dpa.call("trace", 70);
+        eventually(() -> traces.size() == 70);
+        assertThat(traces)
+                .isEqualTo(LongStream.range(0, 70)
+                        .mapToObj(i -> new DeviceTrace(i, 0, -1, 10, i * i))
+                        .toList());
+        assertThat(lines).anyMatch(line -> line.contains("A listener failed"));
+    }
+
+    @Test
+    void aLongTraceDoesNotFillTheDisk() {
+        emulator();
+        AtomicLong count = new AtomicLong();
+        Dpa dpa = doca.dpaDevice()
+                .dpaBuilder(Apps.get("basics"))
+                .onTrace(_ -> count.incrementAndGet())
+                .start();
+        dpa.call("trace", 200_000);
+        eventually(() -> count.get() == 200_000);
+        eventually(() -> Long.parseLong(
+                        Child.of("du", "-sk", dpa.outputDirectory()).succeed().replaceAll("\\s.*", ""))
+                < 5000);
+    }
+}

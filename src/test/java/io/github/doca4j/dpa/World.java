@@ -1,0 +1,247 @@
+package io.github.doca4j.dpa;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.doca4j.CloseException;
+import io.github.doca4j.Device;
+import io.github.doca4j.DeviceBuffer;
+import io.github.doca4j.DeviceInfo;
+import io.github.doca4j.Doca;
+import io.github.doca4j.DocaCallException;
+import io.github.doca4j.DocaException;
+import io.github.doca4j.Dpa;
+import io.github.doca4j.Launch;
+import io.github.doca4j.LaunchChain;
+import io.github.doca4j.MissingFunctionException;
+import io.github.doca4j.Resource;
+import io.github.doca4j.Scope;
+import io.github.doca4j.SyncEvent;
+import io.github.doca4j.ValidationResources;
+import io.github.doca4j.dpa.Programs.Job;
+import io.github.doca4j.emulator.Emulator;
+import io.github.doca4j.internal.Directories;
+import io.github.doca4j.testing.Apps;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** Carries out steps on resources of every type, whether those are still open or not. Safe for several threads. */
+final class World {
+    enum Kind {
+        DEVICE,
+        DPA,
+        VALIDATED_DPA,
+        EXTENSION,
+        SCOPE,
+        OWN,
+        BUFFER,
+        EVENT,
+        CHAIN,
+        STRUCT,
+        TABLE,
+        THREAD,
+        GROUP,
+        COMPLETION,
+        POLLED_COMPLETION,
+        REWRITE,
+        ASYNC_OPS,
+        RUN_AND_WAKE,
+        HOST_MEMORY,
+        SCOPE_MEMORY,
+        DEVICE_MMAP,
+        HOST_BUFFER,
+        BUFFER_ARRAY,
+        HASH_TABLE,
+        COPY,
+        SET_EVENT,
+        RPC,
+        LAUNCH,
+        CHAINED_LAUNCH,
+        STOP_THREAD,
+        CLOSE,
+        CLOSE_SCOPE,
+        FAULT
+    }
+
+    /** The choice picks among the resources that exist when the step is taken. */
+    record Step(Kind kind, int choice) {}
+
+    private static final class NothingToPick extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    final Doca doca = Doca.open();
+    private final Emulator emulator;
+    private final List<Resource> resources = new CopyOnWriteArrayList<>();
+    private final Set<Path> outputDirectories = ConcurrentHashMap.newKeySet();
+
+    /** The emulator is null on hardware. */
+    World(Emulator emulator) {
+        this.emulator = emulator;
+    }
+
+    /** Returns whether it was carried out, as opposed to refused with one of the documented exceptions. */
+    boolean take(Step step) {
+        try {
+            act(step.kind, new Random(step.choice));
+            return true;
+        } catch (NothingToPick | DocaCallException | CloseException | MissingFunctionException expected) {
+            return false;
+        } catch (IllegalStateException | IllegalArgumentException refusal) {
+            assertThat(refusal)
+                    .hasMessageFindingMatch(
+                            "closed|unrelated|stopped|must outlive|cannot be extended|one C type|Nothing can trigger");
+            return false;
+        } catch (DocaException injectedDuringListing) {
+            assertThat(injectedDuringListing).hasMessageFindingMatch("No device|refused the resources|no longer there");
+            return false;
+        }
+    }
+
+    /** Mostly takes one of the latest that is open, so that steps build on each other. */
+    private <T extends Resource> T pick(Class<T> type, Random random) {
+        boolean anyState = random.nextInt(8) == 0;
+        List<T> candidates = resources.stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .filter(resource -> anyState || resource.isOpen())
+                .toList();
+        if (candidates.isEmpty()) {
+            throw new NothingToPick();
+        }
+        return candidates.get(random.nextBoolean() ? candidates.size() - 1 : random.nextInt(candidates.size()));
+    }
+
+    private <T extends Resource> T add(T resource) {
+        resources.add(resource);
+        if (resource instanceof Dpa dpa) {
+            outputDirectories.add(dpa.outputDirectory());
+        }
+        return resource;
+    }
+
+    private Job job(Random random) {
+        SyncEvent runs = add(pick(Dpa.class, random).newEvent(SyncEvent.Direction.DPA_TO_HOST));
+        return new Job(null, runs, null, random.nextBoolean() ? Programs.RESCHEDULE : Programs.FINISH);
+    }
+
+    private DpaThread.Builder thread(Dpa dpa, Random random) {
+        DpaThread.Builder builder = DpaThread.builder(dpa, "handle").argument(pick(DeviceStruct.class, random));
+        if (random.nextBoolean()) {
+            builder.localStorage(pick(DeviceBuffer.class, random));
+        }
+        return builder.affinity(List.of(new Affinity.Any(), new Affinity.ExecutionUnit(16), new Affinity.Group(0))
+                .get(random.nextInt(3)));
+    }
+
+    @SuppressWarnings("unchecked")
+    private void act(Kind kind, Random random) {
+        switch (kind) {
+            case DEVICE -> add(doca.dpaDevice());
+            case DPA -> add(pick(Device.class, random).startDpa(Apps.get("threads")));
+            case VALIDATED_DPA -> {
+                if (emulator != null) {
+                    ValidationResources allowed = add(emulator.newValidationResources(doca, List.of(16), List.of(0)));
+                    add(pick(Device.class, random)
+                            .dpaBuilder(Apps.get("threads"))
+                            .validateAgainst(allowed)
+                            .start());
+                }
+            }
+            case EXTENSION -> {
+                DeviceInfo child = doca.devices().stream()
+                        .filter(info -> info.functionType().compareTo(DeviceInfo.FunctionType.VF) >= 0)
+                        .findFirst()
+                        .orElseThrow(NothingToPick::new);
+                add(pick(Dpa.class, random).extend(doca.device(child)));
+            }
+            case SCOPE ->
+                add(
+                        random.nextBoolean()
+                                ? doca.nested()
+                                : pick(Scope.class, random).nested());
+            case OWN -> pick(Scope.class, random).own(pick(Resource.class, random));
+            case BUFFER -> add(pick(Dpa.class, random).upload(new long[8]));
+            case EVENT ->
+                add(pick(Dpa.class, random)
+                        .newEvent(List.of(SyncEvent.Direction.values()).get(random.nextInt(3))));
+            case CHAIN -> add(pick(Dpa.class, random).newChain());
+            case STRUCT -> add(DeviceStruct.upload(pick(Dpa.class, random), "job", job(random)));
+            case REWRITE -> {
+                // The same event as before: a running thread is protected only from the closing of what is named now.
+                DeviceStruct<Job> struct = pick(DeviceStruct.class, random);
+                Job old = struct.read();
+                struct.write(new Job(null, old.runs(), pick(Completion.class, random), old.ending()));
+            }
+            case TABLE -> add(DeviceTable.upload(pick(Dpa.class, random), List.of(pick(Resource.class, random))));
+            case THREAD -> add(thread(pick(Dpa.class, random), random).start());
+            case GROUP -> {
+                Dpa dpa = pick(Dpa.class, random);
+                add(DpaThreadGroup.start(List.of(thread(dpa, random), thread(dpa, random))))
+                        .threads()
+                        .forEach(this::add);
+            }
+            case COMPLETION -> add(pick(DpaThread.class, random).newCompletion(2));
+            case POLLED_COMPLETION -> add(Completion.polled(pick(Dpa.class, random), 2));
+            case ASYNC_OPS -> add(pick(Completion.class, random).newAsyncOps(2, 0));
+            case RUN_AND_WAKE -> {
+                DpaThread thread = pick(DpaThread.class, random);
+                Notification notification = add(thread.newNotification());
+                thread.run();
+                thread.dpa().call("wake", thread.dpa(), notification);
+            }
+            case HOST_MEMORY -> add(HostMemory.allocate(pick(Dpa.class, random), 64));
+            case SCOPE_MEMORY ->
+                add(HostMemory.register(
+                        pick(Dpa.class, random), pick(Scope.class, random).allocate(64, 64)));
+            case DEVICE_MMAP -> add(DeviceMmap.register(pick(Dpa.class, random), pick(DeviceBuffer.class, random)));
+            case HOST_BUFFER ->
+                add(pick(HostMemory.class, random).newBuffer(0, 8)).copyFrom(pick(DeviceBuffer.class, random));
+            case BUFFER_ARRAY -> add(pick(Mmap.class, random).newBufferArray(0, 2, 8));
+            case HASH_TABLE -> {
+                Dpa dpa = pick(Dpa.class, random);
+                dpa.call("table_put", add(DeviceHashTable.create(dpa, 2)), 1, 2);
+            }
+            case COPY -> pick(DeviceBuffer.class, random).fill((byte) 1).toByteArray();
+            case SET_EVENT ->
+                add(pick(Dpa.class, random).newEvent(SyncEvent.Direction.HOST_TO_DPA))
+                        .set(1);
+            case RPC -> {
+                HostMemory memory = pick(HostMemory.class, random);
+                memory.dpa().call("window_store", memory, memory.address(), 0, 1, true);
+            }
+            case LAUNCH ->
+                pick(Dpa.class, random)
+                        .launch(
+                                "touch",
+                                Launch.threads(2),
+                                random.nextBoolean()
+                                        ? pick(DeviceBuffer.class, random)
+                                        : pick(DeviceStruct.class, random));
+            case CHAINED_LAUNCH -> {
+                Dpa dpa = pick(Dpa.class, random);
+                Launch launch = Launch.threads(1).thenAdd(add(dpa.newEvent(SyncEvent.Direction.DPA_TO_DPA)), 1);
+                dpa.launch(
+                        "touch",
+                        random.nextBoolean() ? launch : launch.in(pick(LaunchChain.class, random)),
+                        pick(DeviceBuffer.class, random));
+            }
+            case STOP_THREAD -> pick(DpaThread.class, random).stop();
+            case CLOSE -> pick(Resource.class, random).close();
+            case CLOSE_SCOPE -> pick(Scope.class, random).close();
+            case FAULT -> pick(Dpa.class, random).call("crash", 8);
+        }
+    }
+
+    /** Removes the crash files of the faults that were provoked. */
+    void cleanUp() {
+        outputDirectories.forEach(directory -> Directories.delete(directory.toFile()));
+    }
+
+    void assertAllClosed() {
+        assertThat(resources).noneMatch(Resource::isOpen);
+    }
+}

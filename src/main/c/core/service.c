@@ -1,4 +1,5 @@
 /* The host thread that stands behind a DPA process: it answers requests, and writes the crash file at the end. */
+#include <doca4j_emu.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -14,12 +15,19 @@
 
 #define MAX_REPORT_BYTES 32768
 
+static _Atomic uint64_t copies_until_drop;
+
+void doca4j_emu_drop_copy(uint64_t nth) {
+    copies_until_drop = nth;
+}
+
 static uint64_t copy(const struct emu_process *process, const uint64_t *arg) {
     unsigned char *target = emu_region_bytes(process, arg[0], arg[1], arg[4], DOCA_ACCESS_FLAG_LOCAL_READ_WRITE);
     unsigned char *source = emu_region_bytes(process, arg[2], arg[3], arg[4], DOCA_ACCESS_FLAG_LOCAL_READ_ONLY);
     if (target == NULL || source == NULL)
         return EMU_SYNDROME_LOCAL_PROTECTION;
-    memmove(target, source, arg[4]);
+    if (copies_until_drop == 0 || --copies_until_drop > 0)
+        memmove(target, source, arg[4]);
     return 0;
 }
 

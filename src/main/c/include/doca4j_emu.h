@@ -19,6 +19,9 @@ void doca4j_emu_fail_call(const char *function, uint64_t nth, int code);
 /* Forgets the failures that have not fired, and returns how many there were. */
 uint32_t doca4j_emu_clear_failures(void);
 
+/* Makes the nth later asynchronous copy report success and move no bytes; 0 cancels that. */
+void doca4j_emu_drop_copy(uint64_t nth);
+
 void doca4j_emu_set_tracing(int enabled);
 
 /*

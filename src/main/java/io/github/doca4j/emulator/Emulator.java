@@ -1,6 +1,7 @@
 package io.github.doca4j.emulator;
 
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_clear_failures;
+import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_drop_copy;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_fail_call;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_free;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_live_objects;
@@ -154,6 +155,16 @@ public final class Emulator implements AutoCloseable {
         return this;
     }
 
+    /** Makes the nth asynchronous copy from now, counting from 1, report success to its kernel and move no bytes. */
+    public Emulator dropCopy(long nth) {
+        requireOpen();
+        if (nth < 1) {
+            throw new IllegalArgumentException("Copies count from 1.");
+        }
+        doca4j_emu_drop_copy(nth);
+        return this;
+    }
+
     /** Cancels the planned failures that have not happened, and returns how many there were. */
     public int cancelFailures() {
         requireOpen();
@@ -235,6 +246,7 @@ public final class Emulator implements AutoCloseable {
     public synchronized void close() {
         if (equals(CURRENT.get())) {
             doca4j_emu_clear_failures();
+            doca4j_emu_drop_copy(0);
             doca4j_emu_set_tracing(0);
             doca4j_emu_free(doca4j_emu_take_trace());
             setProfile(Settings.get(Settings.PROFILE).orElse(Profile.BLUEFIELD_3.toString()));

@@ -68,6 +68,13 @@ class AsyncOpsTest extends DpaTest {
     }
 
     @Test
+    void theTestKitCanLoseACopySilently() {
+        emulator().dropCopy(2);
+        assertThat(copy(4, 0, Programs.FLUSH, 4).good()).isEqualTo(4);
+        assertThat(target.segment().toArray(JAVA_LONG)).containsExactly(4, 3, 0, 1);
+    }
+
+    @Test
     void optimisedReportsAreMergedIntoTheLast() {
         emulator();
         assertThat(copy(4, Programs.OPTIMIZE_REPORTS, Programs.FLUSH, 1).good()).isEqualTo(1);

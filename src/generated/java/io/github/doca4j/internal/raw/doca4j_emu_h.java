@@ -259,6 +259,65 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
         }
     }
 
+    private static class doca4j_emu_drop_copy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            doca4j_emu_h.C_LONG
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_drop_copy");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void doca4j_emu_drop_copy(uint64_t nth)
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_drop_copy$descriptor() {
+        return doca4j_emu_drop_copy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void doca4j_emu_drop_copy(uint64_t nth)
+     * }
+     */
+    public static MethodHandle doca4j_emu_drop_copy$handle() {
+        return doca4j_emu_drop_copy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void doca4j_emu_drop_copy(uint64_t nth)
+     * }
+     */
+    public static MemorySegment doca4j_emu_drop_copy$address() {
+        return doca4j_emu_drop_copy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void doca4j_emu_drop_copy(uint64_t nth)
+     * }
+     */
+    public static void doca4j_emu_drop_copy(long nth) {
+        var mh$ = doca4j_emu_drop_copy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_drop_copy", nth);
+            }
+            mh$.invokeExact(nth);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class doca4j_emu_set_tracing {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
             doca4j_emu_h.C_INT

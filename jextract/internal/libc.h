@@ -15,6 +15,7 @@ int pipe2(int *fds, int flags);
 void *fopen(const char *path, const char *mode);
 int fileno(void *file);
 int fclose(void *file);
+int close(int fd);
 int fallocate(int fd, int mode, long offset, long length);
 
 #endif

@@ -11,12 +11,6 @@ struct devinfo_list {
     struct doca_devinfo *entries[MAX_FUNCTIONS + 1];
 };
 
-static struct doca_devinfo *new_devinfo(struct emu_function function) {
-    struct doca_devinfo *info = emu_object_new(EMU_DEVINFO, sizeof(*info));
-    info->function = function;
-    return info;
-}
-
 doca_error_t doca_devinfo_create_list(struct doca_devinfo ***dev_list, uint32_t *nb_devs) {
     EMU_CALL(NULL, EMU_NOTHING);
     EMU_NOT_NULL(dev_list);
@@ -28,7 +22,7 @@ doca_error_t doca_devinfo_create_list(struct doca_devinfo ***dev_list, uint32_t 
     struct doca_devinfo *entries[MAX_FUNCTIONS] = {0};
     *nb_devs = 2 * profile->ports;
     for (unsigned i = 0; i < *nb_devs; i++)
-        entries[i] = new_devinfo((struct emu_function){
+        entries[i] = emu_new_devinfo((struct emu_function){
             profile, i < profile->ports ? DOCA_PCI_FUNC_TYPE_PF : profile->child_type, i % profile->ports, i});
     struct devinfo_list *list = emu_object_new(EMU_DEVINFO_LIST, sizeof(*list));
     *dev_list = memcpy(list->entries, entries, sizeof(entries));
@@ -49,12 +43,7 @@ doca_error_t doca_devinfo_destroy_list(struct doca_devinfo **dev_list) {
 
 doca_error_t doca_dev_open(struct doca_devinfo *devinfo, struct doca_dev **dev) {
     EMU_CALL(devinfo, EMU_DEVINFO);
-    EMU_NOT_NULL(dev);
-    struct doca_devinfo *own_info = new_devinfo(devinfo->function);
-    EMU_NEW(dev, EMU_DEV);
-    (*dev)->info = own_info;
-    emu_need(*dev, own_info);
-    return DOCA_SUCCESS;
+    EMU_RETURN(dev, emu_new_dev(devinfo->function, NULL));
 }
 
 doca_error_t doca_dev_close(struct doca_dev *dev) {

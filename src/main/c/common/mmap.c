@@ -1,5 +1,6 @@
 #include <doca_mmap.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 #include "core/region.h"
 #include "core/window.h"
@@ -95,8 +96,8 @@ static bool is_mapped(const struct doca_mmap *mmap) {
 doca_error_t doca_mmap_start(struct doca_mmap *mmap) {
     EMU_CALL(mmap, EMU_MMAP);
     EMU_REQUIRE(mmap->length > 0, BAD_STATE, "the mmap has no range");
-    EMU_REQUIRE(is_mapped(mmap), DRIVER, "the range is not mapped in this process");
-    emu_region_add(mmap);
+    EMU_REQUIRE(mmap->bytes == NULL || is_mapped(mmap), DRIVER, "the range is not mapped in this process");
+
     mmap->started = true;
     return DOCA_SUCCESS;
 }
@@ -104,8 +105,7 @@ doca_error_t doca_mmap_start(struct doca_mmap *mmap) {
 static doca_error_t stop(struct doca_mmap *mmap) {
     if (emu_check_unused(mmap) != DOCA_SUCCESS)
         return emu_answer(DOCA_ERROR_NOT_PERMITTED);
-    if (mmap->started)
-        emu_region_remove(mmap);
+
     emu_windows_close(&mmap->windows, false);
     mmap->started = false;
     return DOCA_SUCCESS;
@@ -127,6 +127,48 @@ doca_error_t doca_mmap_dev_get_dpa_handle(struct doca_mmap *mmap, const struct d
     EMU_CALL(mmap, EMU_MMAP);
     EMU_LIVE(dev, EMU_DEV);
     EMU_REQUIRE(mmap->started, NOT_PERMITTED, "mmap is not started");
-    EMU_REQUIRE(mmap->dpa || emu_needs(mmap, dev), NOT_FOUND, "the mmap does not have this device");
+    EMU_REQUIRE(emu_mmap_is_on(mmap, dev), NOT_FOUND, "the mmap does not have this device");
     EMU_RETURN(dpa_mmap_handle, emu_region_key(mmap));
+}
+
+doca_error_t doca_mmap_set_dmabuf_memrange(struct doca_mmap *mmap, int dmabuf_fd, void *addr, size_t dmabuf_offset,
+                                           size_t len) {
+    EMU_CALL(mmap, EMU_MMAP);
+    struct stat file;
+    EMU_REQUIRE(fstat(dmabuf_fd, &file) == 0 && dmabuf_offset + len <= (size_t)file.st_size, INVALID_VALUE,
+                "the descriptor is no dmabuf of that size");
+    return set_range(mmap, (uintptr_t)addr, len, addr);
+}
+
+doca_error_t doca_mmap_export_rdma(struct doca_mmap *mmap, const struct doca_dev *dev, const void **export_desc,
+                                   size_t *export_desc_len) {
+    EMU_CALL(mmap, EMU_MMAP);
+    EMU_LIVE(dev, EMU_DEV);
+    EMU_NOT_NULL(export_desc);
+    EMU_REQUIRE(mmap->started && mmap->bytes && mmap->permissions & (REMOTE_STORES | DOCA_ACCESS_FLAG_RDMA_READ),
+                NOT_PERMITTED, "only a started, local mmap with an RDMA permission can be exported");
+    EMU_REQUIRE(emu_mmap_is_on(mmap, dev), NOT_FOUND, "the mmap does not have this device");
+    mmap->descriptor = (struct emu_descriptor){
+        .kind = EMU_MMAP, .name = emu_region_key(mmap), .address = mmap->address, .length = mmap->length};
+    EMU_TRY(emu_descriptor_seal(&mmap->descriptor));
+    *export_desc = &mmap->descriptor;
+    EMU_RETURN(export_desc_len, sizeof(mmap->descriptor));
+}
+
+doca_error_t doca_mmap_create_from_export(const union doca_data *user_data, const void *export_desc,
+                                          size_t export_desc_len, struct doca_dev *dev, struct doca_mmap **mmap) {
+    (void)user_data;
+    EMU_CALL(NULL, EMU_NOTHING);
+    struct emu_descriptor descriptor;
+    EMU_TRY(emu_descriptor_open(&descriptor, EMU_MMAP, export_desc, export_desc_len));
+    EMU_LIVE(dev, EMU_DEV);
+    EMU_NEW(mmap, EMU_MMAP);
+    **mmap = (struct doca_mmap){.object = (*mmap)->object,
+                                .started = true,
+                                .address = descriptor.address,
+                                .length = descriptor.length,
+                                .descriptor = descriptor};
+    list_init(&(*mmap)->windows);
+    emu_need(*mmap, dev);
+    return DOCA_SUCCESS;
 }

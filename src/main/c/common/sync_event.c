@@ -124,6 +124,43 @@ doca_error_t doca_sync_event_get_dpa_handle(struct doca_sync_event *event, struc
     EMU_RETURN(dpa_dev_se_handle, emu_handle_of(event));
 }
 
+doca_error_t doca_sync_event_export_to_remote_net(struct doca_sync_event *event, const uint8_t **data, size_t *sz) {
+    EVENT_CALL(event);
+    EMU_NOT_NULL(data);
+    EMU_REQUIRE(event->publisher == EMU_ON_REMOTE_NET, NOT_SUPPORTED,
+                "the publisher of the event is not a remote peer");
+    event->exported = (struct emu_descriptor){.kind = EMU_SYNC_EVENT, .name = event->object.id};
+    EMU_TRY(emu_descriptor_seal(&event->exported));
+    *data = (const uint8_t *)&event->exported;
+    EMU_RETURN(sz, sizeof(event->exported));
+}
+
+doca_error_t doca_sync_event_remote_net_create_from_export(struct doca_dev *dev, const uint8_t *data, size_t sz,
+                                                           struct doca_sync_event_remote_net **event) {
+    EMU_CALL(NULL, EMU_NOTHING);
+    struct emu_descriptor descriptor;
+    EMU_TRY(emu_descriptor_open(&descriptor, EMU_SYNC_EVENT, data, sz));
+    EMU_LIVE(dev, EMU_DEV);
+    EMU_NEW(event, EMU_REMOTE_EVENT);
+    (*event)->descriptor = descriptor;
+    emu_need(*event, dev);
+    return DOCA_SUCCESS;
+}
+
+doca_error_t doca_sync_event_remote_net_get_dpa_handle(struct doca_sync_event_remote_net *event, struct doca_dpa *dpa,
+                                                       doca_dpa_dev_sync_event_remote_net_t *dpa_remote_event) {
+    EMU_CALL(event, EMU_REMOTE_EVENT);
+    EMU_LIVE(dpa, EMU_DPA);
+    EMU_TRY(emu_dpa_check_running(dpa));
+    emu_need(event, dpa);
+    EMU_RETURN(dpa_remote_event, emu_handle_of(event));
+}
+
+doca_error_t doca_sync_event_remote_net_destroy(struct doca_sync_event_remote_net *event) {
+    EMU_CALL(event, EMU_REMOTE_EVENT);
+    return emu_object_destroy(event);
+}
+
 doca_error_t doca_sync_event_get(struct doca_sync_event *event, uint64_t *value) {
     EVENT_CALL(event);
     EMU_FORBID(event->publisher != EMU_ON_CPU && event->subscriber != EMU_ON_CPU, NOT_PERMITTED,

@@ -62,7 +62,7 @@ doca_error_t emu_call_begin(struct emu_call *call, const void *subject, enum emu
         EMU_FORBID(overlaps || call->subject->busy, IN_USE,
                    "two threads are in calls on one %s, which is not thread-safe", emu_kind_name(kind));
     }
-    return inject_failure(call);
+    return call->cannot_fail ? DOCA_SUCCESS : inject_failure(call);
 }
 
 void emu_call_end(struct emu_call *call) {

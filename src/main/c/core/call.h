@@ -23,12 +23,15 @@ struct emu_object {
     unsigned users;
     /* A call on it has released the lock to wait. */
     bool busy;
+    /* Answers a kernel's request, and returns the rule that it broke or NULL. Only objects that kernels name have it.
+     */
+    const char *(*serve)(void *object, struct emu_message *request);
 };
 
 struct emu_call {
     const char *function;
     doca_error_t status;
-    bool injected;
+    bool injected, cannot_fail;
     struct emu_object *subject, *created, *destroyed;
 };
 
@@ -93,6 +96,9 @@ void *emu_alloc(size_t size);
 
 void *emu_object_new(enum emu_kind kind, size_t size);
 void emu_object_free(void *object);
+/* The live object of that kind and id, or NULL. */
+void *emu_find(enum emu_kind kind, uint64_t id);
+void *emu_find_handle(uint64_t handle);
 doca_error_t emu_check_live(const void *object, enum emu_kind kind);
 doca_error_t emu_check_unused(const void *object);
 
@@ -107,6 +113,24 @@ static inline uint64_t emu_handle_of(const void *object) {
     const struct emu_object *header = object;
     return header ? emu_handle(header->kind, header->id) : 0;
 }
+
+/* The whole body of a setter that only stores its value. */
+#define EMU_STORE(object, kind, field, value)                                                                          \
+    EMU_CALL(object, kind);                                                                                            \
+    (object)->field = (value);                                                                                         \
+    return DOCA_SUCCESS
+
+/* Defines the create and destroy of an object that is only a bag of settings. */
+#define EMU_DEFINE_SETTINGS(type, kind)                                                                                \
+    doca_error_t type##_create(struct type **settings) {                                                               \
+        EMU_CALL(NULL, EMU_NOTHING);                                                                                   \
+        EMU_NEW(settings, kind);                                                                                       \
+        return DOCA_SUCCESS;                                                                                           \
+    }                                                                                                                  \
+    doca_error_t type##_destroy(struct type *settings) {                                                               \
+        EMU_CALL(settings, kind);                                                                                      \
+        return emu_object_destroy(settings);                                                                           \
+    }
 
 static inline uint32_t emu_power_of_two(uint32_t at_least) {
     return at_least <= 1 ? 1 : 1u << (32 - __builtin_clz(at_least - 1));

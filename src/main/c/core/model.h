@@ -6,6 +6,7 @@
 #include <doca_dpa.h>
 
 #include "call.h"
+#include "descriptor.h"
 
 struct emu_profile {
     const char *name;
@@ -34,6 +35,8 @@ struct doca_devinfo {
 struct doca_dev {
     struct emu_object object;
     struct doca_devinfo *info;
+    /* Its verbs protection domain, or NULL for the function's default one. */
+    const struct emu_object *domain;
 };
 
 struct doca_dpa_app {
@@ -69,6 +72,7 @@ struct doca_sync_event {
     /* In the DPA's shared memory, or own_counter. */
     _Atomic uint64_t *counter;
     _Atomic uint64_t own_counter;
+    struct emu_descriptor exported;
 };
 
 struct doca_mmap {
@@ -82,6 +86,8 @@ struct doca_mmap {
     /* Where the host libraries reach the bytes. */
     unsigned char *bytes;
     struct link windows;
+    /* What it was exported as or, if bytes is NULL, imported from. */
+    struct emu_descriptor descriptor;
 };
 
 struct doca_buf {
@@ -90,6 +96,40 @@ struct doca_buf {
     unsigned char *head, *data;
     size_t length, data_length;
 };
+
+struct doca_umem {
+    struct emu_object object;
+    size_t size;
+};
+
+struct doca_sync_event_remote_net {
+    struct emu_object object;
+    struct emu_descriptor descriptor;
+};
+
+static inline struct doca_devinfo *emu_new_devinfo(struct emu_function function) {
+    struct doca_devinfo *info = emu_object_new(EMU_DEVINFO, sizeof(*info));
+    info->function = function;
+    return info;
+}
+
+static inline struct doca_dev *emu_new_dev(struct emu_function function, const struct emu_object *domain) {
+    struct doca_devinfo *info = emu_new_devinfo(function);
+    struct doca_dev *dev = emu_object_new(EMU_DEV, sizeof(*dev));
+    emu_need(dev, dev->info = info);
+    emu_need(dev, dev->domain = domain);
+    return dev;
+}
+
+/* Memory keys and queues work together only within one protection domain of one function. */
+static inline bool emu_same_domain(const struct doca_dev *a, const struct doca_dev *b) {
+    return a->domain == b->domain && a->info->function.index == b->info->function.index;
+}
+
+/* On the Arm side, the PFs carry no RDMA. */
+static inline bool emu_has_rdma(const struct emu_function *function) {
+    return !function->profile->is_arm_side || function->type != DOCA_PCI_FUNC_TYPE_PF;
+}
 
 const struct emu_profile *emu_current_profile(void);
 uint32_t emu_watchdog_milliseconds(void);

@@ -9,7 +9,7 @@
 /* Destroyed objects keep their memory for a while, so that a stale pointer cannot name a new object. */
 #define QUARANTINE_SIZE 4096
 
-static void *live_objects;
+static void *live_objects, *objects_by_id;
 static uint64_t live_counts[EMU_KIND_COUNT];
 static uint64_t last_id;
 static struct emu_object *quarantine[QUARANTINE_SIZE];
@@ -17,6 +17,21 @@ static size_t quarantine_next;
 
 static int compare_addresses(const void *left, const void *right) {
     return ((uintptr_t)left > (uintptr_t)right) - ((uintptr_t)left < (uintptr_t)right);
+}
+
+static int compare_ids(const void *left, const void *right) {
+    uint64_t a = ((const struct emu_object *)left)->id, b = ((const struct emu_object *)right)->id;
+    return (a > b) - (a < b);
+}
+
+void *emu_find(enum emu_kind kind, uint64_t id) {
+    struct emu_object **found = tfind(&(struct emu_object){.id = id}, &objects_by_id, compare_ids);
+    return found && (*found)->kind == kind ? *found : NULL;
+}
+
+void *emu_find_handle(uint64_t handle) {
+    void *object = emu_find(emu_handle_kind(handle), handle & ((1ull << 40) - 1));
+    return emu_handle_of(object) == handle ? object : NULL;
 }
 
 void *emu_alloc(size_t size) {
@@ -30,7 +45,7 @@ void *emu_object_new(enum emu_kind kind, size_t size) {
     struct emu_object *object = emu_alloc(size);
     object->kind = kind;
     object->id = ++last_id;
-    if (tsearch(object, &live_objects, compare_addresses) == NULL)
+    if (!tsearch(object, &live_objects, compare_addresses) || !tsearch(object, &objects_by_id, compare_ids))
         abort();
     live_counts[kind]++;
     if (emu_current_call())
@@ -44,6 +59,7 @@ void emu_object_free(void *pointer) {
         object->needs[--object->need_count]->users--;
     free(object->needs);
     tdelete(object, &live_objects, compare_addresses);
+    tdelete(object, &objects_by_id, compare_ids);
     live_counts[object->kind]--;
     free(quarantine[quarantine_next]);
     quarantine[quarantine_next] = object;
@@ -56,8 +72,9 @@ doca_error_t emu_check_live(const void *pointer, enum emu_kind kind) {
     const struct emu_object *object = pointer;
     EMU_REQUIRE(object != NULL, INVALID_VALUE, "the %s is NULL", emu_kind_name(kind));
     if (tfind(object, &live_objects, compare_addresses)) {
-        EMU_FORBID(object->kind != kind, INVALID_VALUE, "got a %s in place of a %s", emu_kind_name(object->kind),
-                   emu_kind_name(kind));
+        bool is_context = object->kind == EMU_RDMA || object->kind == EMU_PRODUCER || object->kind == EMU_CONSUMER;
+        EMU_FORBID(kind == EMU_CONTEXT ? !is_context : object->kind != kind, INVALID_VALUE, "got a %s in place of a %s",
+                   emu_kind_name(object->kind), emu_kind_name(kind));
         return DOCA_SUCCESS;
     }
     for (size_t i = 0; i < QUARANTINE_SIZE; i++)

@@ -144,10 +144,33 @@ doca_error_t emu_process_give_up(struct emu_process *process) {
     return emu_answer(DOCA_ERROR_BAD_STATE);
 }
 
-doca_error_t emu_process_tell(struct emu_process *process, const struct emu_message *message) {
+static bool send_command(const struct emu_process *process, const struct emu_message *message) {
     size_t size = offsetof(struct emu_message, data) + message->length;
-    bool sent = TEMP_FAILURE_RETRY(send(process->commands, message, size, MSG_NOSIGNAL)) > 0;
-    return sent ? DOCA_SUCCESS : emu_process_give_up(process);
+    return TEMP_FAILURE_RETRY(send(process->commands, message, size, MSG_NOSIGNAL)) > 0;
+}
+
+doca_error_t emu_process_tell(struct emu_process *process, const struct emu_message *message) {
+    return send_command(process, message) ? DOCA_SUCCESS : emu_process_give_up(process);
+}
+
+void emu_process_notify(struct emu_process *process, const struct emu_message *message) {
+    if (!process->faulted && !send_command(process, message)) {
+        process->killed = true;
+        kill(process->pid, SIGKILL);
+    }
+}
+
+void emu_push_element(const struct doca_dpa *dpa, const void *completion, const struct emu_element *element) {
+    struct emu_message message = {.op = EMU_COMPLETE, .length = sizeof(*element), .arg = {emu_handle_of(completion)}};
+    memcpy(message.data, element, sizeof(*element));
+    if (completion)
+        emu_process_notify(dpa->base->process, &message);
+}
+
+const char *emu_check_selected(const struct doca_dpa *dpa, const struct emu_message *request) {
+    return dpa && request->arg[1] == emu_handle_of(dpa)
+               ? NULL
+               : "the object is of another context; call doca_dpa_dev_device_set first";
 }
 
 doca_error_t emu_process_ask(struct emu_process *process, struct emu_message *message) {

@@ -40,6 +40,13 @@ int emu_spawn(pid_t *pid, const int fds[EMU_FD_END]);
 doca_error_t emu_process_tell(struct emu_process *process, const struct emu_message *message);
 doca_error_t emu_process_ask(struct emu_process *process, struct emu_message *message);
 
+/* For the emulator's own threads: never waits for a process that is going, nor releases the lock. */
+void emu_process_notify(struct emu_process *process, const struct emu_message *message);
+void emu_push_element(const struct doca_dpa *dpa, const void *completion, const struct emu_element *element);
+
+/* Whether a kernel's request names an object of the context that the kernel has selected. */
+const char *emu_check_selected(const struct doca_dpa *dpa, const struct emu_message *request);
+
 /* Ends a process that no longer answers, and waits for its crash file. */
 doca_error_t emu_process_give_up(struct emu_process *process);
 

@@ -61,6 +61,7 @@ enum emu_command {
     EMU_THREAD_STOP,   /* thread -> it is still running */
     EMU_LAUNCH,        /* see enum emu_launch_field; no reply */
     EMU_EVENT_CHANGED, /* event; no reply */
+    EMU_COMPLETE,      /* completion, with a struct emu_element as data; no reply */
 };
 
 enum emu_launch_field {
@@ -79,12 +80,84 @@ enum emu_request {
     EMU_WINDOW_WRITEBACK,
     EMU_WINDOW_INVALIDATE,
     EMU_COPY, /* target mmap, address, source mmap, address, length -> error syndrome or 0 */
+    /* The rest go to an object of the host's: its handle, the kernel's context, then as listed. */
+    EMU_POST_SEND,    /* connection or consumer, flush, with a struct emu_work as data -> requests so far, or 0 */
+    EMU_POST_RECEIVE, /* with a struct emu_work as data -> requests so far, or 0 */
+    EMU_COMMIT_SEND,
+    EMU_COMMIT_RECEIVE,
+    EMU_REPOST_RECEIVES, /* count */
+    EMU_QUERY,           /* which fact -> its value */
+};
+
+/* What EMU_QUERY asks of a queue pair. A producer is asked for a consumer by its id. */
+enum emu_fact {
+    EMU_FACT_NUMBER,
+    EMU_FACT_USER_INDEX
+};
+
+/* The first six are the opcodes of mlx5. */
+enum emu_opcode {
+    EMU_OP_WRITE = 8,
+    EMU_OP_WRITE_IMMEDIATE = 9,
+    EMU_OP_SEND = 10,
+    EMU_OP_SEND_IMMEDIATE = 11,
+    EMU_OP_READ = 16,
+    EMU_OP_FETCH_ADD = 18,
+    EMU_OP_EVENT_SET = 100,
+    EMU_OP_EVENT_ADD,
+    /* Does nothing but reach the peer. */
+    EMU_OP_NOTHING,
+    /* Asks whether the object of an exported descriptor still exists. */
+    EMU_OP_PROBE,
+};
+
+#define EMU_MAX_SEGMENTS 8
+#define EMU_MAX_MESSAGE_BYTES 32
+
+struct emu_segment {
+    uint64_t address;
+    uint32_t length, key;
+};
+
+/* A work request. */
+struct emu_work {
+    uint32_t opcode, signaled, immediate, remote_key;
+    /* For an event, its handle and the value. */
+    uint64_t remote_address, operand;
+    uint32_t segment_count, message_length;
+    struct emu_segment segments[EMU_MAX_SEGMENTS];
+    /* The bytes of a Comch message. */
+    unsigned char message[EMU_MAX_MESSAGE_BYTES];
+};
+
+/* The values of doca_dpa_dev_completion_type_t. */
+enum emu_element_type {
+    EMU_SENT,
+    EMU_RECEIVED_WRITE_IMMEDIATE,
+    EMU_RECEIVED,
+    EMU_RECEIVED_IMMEDIATE,
+    EMU_SEND_ERROR = 13,
+    EMU_RECEIVE_ERROR,
+};
+
+/* An entry of a completion. */
+struct emu_element {
+    uint64_t magic, timestamp;
+    uint32_t type, user_data, immediate, opcode, queue_number, wqe_counter, received_bytes, syndrome, receive_index;
+    /* Always 0: the emulator has no shared receive queues and no vendor. */
+    uint32_t shared_queue_number, vendor_syndrome;
+    unsigned char message[EMU_MAX_MESSAGE_BYTES];
 };
 
 /* The syndromes of mlx5 error completions. */
 enum emu_syndrome {
     EMU_SYNDROME_LOCAL_LENGTH = 0x01,
     EMU_SYNDROME_LOCAL_PROTECTION = 0x04,
+    EMU_SYNDROME_FLUSHED = 0x05,
+    EMU_SYNDROME_REMOTE_INVALID = 0x12,
+    EMU_SYNDROME_REMOTE_ACCESS = 0x13,
+    EMU_SYNDROME_NO_ANSWER = 0x15,
+    EMU_SYNDROME_NO_RECEIVE = 0x16,
 };
 
 struct emu_message {
@@ -92,7 +165,7 @@ struct emu_message {
     /* Bytes used in data. In the reply to a request, data says which rule the kernel broke. */
     uint32_t length;
     uint64_t arg[10];
-    unsigned char data[EMU_MAX_ARGUMENT_BYTES];
+    _Alignas(8) unsigned char data[EMU_MAX_ARGUMENT_BYTES];
 };
 
 /* One side's half of the RPC mailbox; the other side waits for its sequence number to move. */

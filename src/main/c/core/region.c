@@ -1,35 +1,40 @@
 #include "region.h"
 
-#include <search.h>
-
-static void *regions;
-
-static int compare_keys(const void *left, const void *right) {
-    uint32_t a = emu_region_key(left), b = emu_region_key(right);
-    return (a > b) - (a < b);
+/* Keys differ between processes, so that one peer's key means nothing to another. */
+static uint32_t key_base(void) {
+    return (uint32_t)getpid() * 2654435761u >> 2 | 0x40000000;
 }
 
-void emu_region_add(struct doca_mmap *mmap) {
-    if (tsearch(mmap, &regions, compare_keys) == NULL)
-        abort();
-}
-
-void emu_region_remove(struct doca_mmap *mmap) {
-    tdelete(mmap, &regions, compare_keys);
+uint32_t emu_region_key(const struct doca_mmap *mmap) {
+    return mmap->bytes ? key_base() + (uint32_t)mmap->object.id : (uint32_t)mmap->descriptor.name;
 }
 
 struct doca_mmap *emu_region_find(const struct emu_process *process, uint64_t key) {
-    struct doca_mmap wanted = {.object.id = key};
-    struct doca_mmap **found = key == emu_region_key(&wanted) ? tfind(&wanted, &regions, compare_keys) : NULL;
-    if (found == NULL || (process && (*found)->dpa && (*found)->dpa->base->process != process))
+    struct doca_mmap *mmap = emu_find(EMU_MMAP, key - key_base());
+    bool is_foreign = mmap && process && mmap->dpa && mmap->dpa->base->process != process;
+    return mmap && mmap->started && mmap->bytes && !is_foreign ? mmap : NULL;
+}
+
+static unsigned char *bytes_in(const struct doca_mmap *mmap, uint64_t address, uint64_t length, uint32_t access) {
+    if (mmap == NULL || !emu_mmap_holds(mmap, address, length) || (mmap->permissions & access) != access)
         return NULL;
-    return *found;
+    return mmap->bytes + (address - mmap->address);
 }
 
 unsigned char *emu_region_bytes(const struct emu_process *process, uint64_t key, uint64_t address, uint64_t length,
                                 uint32_t access) {
-    const struct doca_mmap *mmap = emu_region_find(process, key);
-    if (mmap == NULL || !emu_mmap_holds(mmap, address, length) || (mmap->permissions & access) != access)
-        return NULL;
-    return mmap->bytes + (address - mmap->address);
+    return bytes_in(emu_region_find(process, key), address, length, access);
+}
+
+unsigned char *emu_domain_bytes(const struct doca_dev *dev, uint64_t key, uint64_t address, uint64_t length,
+                                uint32_t access) {
+    const struct doca_mmap *mmap = emu_region_find(NULL, key);
+    return mmap && emu_mmap_is_on(mmap, dev) ? bytes_in(mmap, address, length, access) : NULL;
+}
+
+bool emu_mmap_is_on(const struct doca_mmap *mmap, const struct doca_dev *dev) {
+    for (unsigned i = 0; i < mmap->object.need_count; i++)
+        if (mmap->object.needs[i]->kind == EMU_DEV && emu_same_domain((struct doca_dev *)mmap->object.needs[i], dev))
+            return true;
+    return mmap->dpa && emu_same_domain(mmap->dpa->dev, dev);
 }

@@ -44,8 +44,10 @@ static const char *answer(struct emu_process *process, struct emu_message *reque
     case EMU_COPY:
         request->arg[0] = copy(process, request->arg);
         return NULL;
-    default:
-        return "the runtime's memory is corrupt";
+    default: {
+        struct emu_object *object = emu_find_handle(request->arg[0]);
+        return object && object->serve ? object->serve(object, request) : "the handle names no live, started object";
+    }
     }
 }
 

@@ -5,9 +5,6 @@
 
 #include "device.h"
 
-#define KNOWN_FLAGS (DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH | DOCA_DPA_DEV_SUBMIT_FLAG_OPTIMIZE_REPORTS)
-#define OPCODE_WRITE 8
-
 struct operation {
     enum {
         COPY,
@@ -58,10 +55,10 @@ static void complete(struct async_ops *ops, const struct operation *operation, u
     if (ops->done < ops->flushed)
         list_append(&active, &ops->link);
     if (syndrome != 0 || !(operation->flags & DOCA_DPA_DEV_SUBMIT_FLAG_OPTIMIZE_REPORTS))
-        completion_push(ops->completion, (struct completion_element){
+        completion_push(ops->completion, (struct emu_element){
                                              .type = syndrome ? DOCA_DPA_DEV_COMP_SEND_ERR : DOCA_DPA_DEV_COMP_SEND,
                                              .user_data = ops->user_data,
-                                             .opcode = operation->kind == COPY ? OPCODE_WRITE : 0,
+                                             .opcode = operation->kind == COPY ? EMU_OP_WRITE : 0,
                                              .queue_number = (uint32_t)ops->object.handle,
                                              .wqe_counter = (uint32_t)ops->done,
                                              .syndrome = syndrome,
@@ -119,7 +116,7 @@ static void post(uint64_t handle, struct operation operation, const char *functi
     RULE(self->kind == RUN_THREAD, "%s is only for DPA threads", function);
     LOCKED_CALL();
     struct async_ops *ops = object_resolve(handle, EMU_ASYNC_OPS, true, function);
-    RULE((operation.flags & ~KNOWN_FLAGS) == 0, "%s: %#x has unknown submit flags", function, operation.flags);
+    RULE((operation.flags & ~KNOWN_SUBMIT_FLAGS) == 0, "%s: %#x has unknown submit flags", function, operation.flags);
     RULE(ops->posted - ops->done < ops->size, "%s: the async ops queue of %lu entries overflowed", function, ops->size);
     if (operation.kind != COPY) {
         const struct event *event = object_resolve(operation.arg[0], EMU_SYNC_EVENT, false, function);

@@ -1,4 +1,6 @@
 /* Completion queues. A notification completion is one without a queue. */
+#include <doca_dpa_dev_comch_msgq.h>
+#include <doca_dpa_dev_rdma.h>
 #include <stdlib.h>
 
 #include "device.h"
@@ -11,7 +13,7 @@ struct completion {
     /* Whether the next element triggers the thread. */
     bool armed;
     uint64_t size, pushed, read, acknowledged;
-    struct completion_element *elements;
+    struct emu_element *elements;
 };
 
 static void init(void *object, const uint64_t *details) {
@@ -35,7 +37,7 @@ static void trigger_if_armed(struct completion *completion) {
     }
 }
 
-void completion_push(uint64_t handle, struct completion_element element) {
+void completion_push(uint64_t handle, struct emu_element element) {
     struct completion *completion = object_find(handle);
     RULE(completion->pushed - completion->acknowledged < completion->size,
          "A completion of %lu entries overflowed: make it larger, or call doca_dpa_dev_completion_ack sooner",
@@ -46,13 +48,12 @@ void completion_push(uint64_t handle, struct completion_element element) {
     trigger_if_armed(completion);
 }
 
-int doca_dpa_dev_get_completion(doca_dpa_dev_completion_t dpa_comp_handle,
-                                doca_dpa_dev_completion_element_t *comp_element) {
+static int take_element(uint64_t handle, enum emu_kind kind, uint64_t *element, const char *function) {
     {
         LOCKED_CALL();
-        struct completion *completion = OWN(dpa_comp_handle, EMU_COMPLETION);
+        struct completion *completion = object_resolve(handle, kind, true, function);
         if (completion->read < completion->pushed) {
-            *comp_element = (uintptr_t)&completion->elements[completion->read++ % completion->size];
+            *element = (uintptr_t)&completion->elements[completion->read++ % completion->size];
             self->empty_polls = 0;
             return 1;
         }
@@ -61,20 +62,34 @@ int doca_dpa_dev_get_completion(doca_dpa_dev_completion_t dpa_comp_handle,
     return 0;
 }
 
-void doca_dpa_dev_completion_ack(doca_dpa_dev_completion_t dpa_comp_handle, uint64_t num_comp) {
+static void acknowledge(uint64_t handle, enum emu_kind kind, uint64_t count, const char *function) {
     LOCKED_CALL();
-    struct completion *completion = OWN(dpa_comp_handle, EMU_COMPLETION);
-    RULE(num_comp <= completion->read - completion->acknowledged, "%s: more elements are acknowledged than were read",
-         __func__);
-    completion->acknowledged += num_comp;
+    struct completion *completion = object_resolve(handle, kind, true, function);
+    RULE(count <= completion->read - completion->acknowledged, "%s: more elements are acknowledged than were read",
+         function);
+    completion->acknowledged += count;
 }
 
-void doca_dpa_dev_completion_request_notification(doca_dpa_dev_completion_t dpa_comp_handle) {
+static void arm(uint64_t handle, enum emu_kind kind, const char *function) {
     LOCKED_CALL();
-    struct completion *completion = OWN(dpa_comp_handle, EMU_COMPLETION);
+    struct completion *completion = object_resolve(handle, kind, true, function);
     completion->armed = true;
     trigger_if_armed(completion);
 }
+
+#define DEFINE_QUEUE_CALLS(prefix, kind)                                                                               \
+    int prefix##_get_completion(uint64_t handle, uint64_t *element) {                                                  \
+        return take_element(handle, kind, element, __func__);                                                          \
+    }                                                                                                                  \
+    void prefix##_completion_ack(uint64_t handle, uint64_t count) {                                                    \
+        acknowledge(handle, kind, count, __func__);                                                                    \
+    }                                                                                                                  \
+    void prefix##_completion_request_notification(uint64_t handle) {                                                   \
+        arm(handle, kind, __func__);                                                                                   \
+    }
+
+DEFINE_QUEUE_CALLS(doca_dpa_dev, EMU_COMPLETION)
+DEFINE_QUEUE_CALLS(doca_dpa_dev_comch_consumer, EMU_CONSUMER_COMPLETION)
 
 void doca_dpa_dev_thread_notify(doca_dpa_dev_notification_completion_t comp_handle) {
     LOCKED_CALL();
@@ -84,7 +99,7 @@ void doca_dpa_dev_thread_notify(doca_dpa_dev_notification_completion_t comp_hand
 
 #define DEFINE_ELEMENT_GETTER(type, name, field)                                                                       \
     type name(doca_dpa_dev_completion_element_t comp_element) {                                                        \
-        const struct completion_element *element = (const void *)comp_element;                                         \
+        const struct emu_element *element = (const void *)comp_element;                                                \
         RULE(element && element->magic == ELEMENT_MAGIC, "%s: the value is no completion element", __func__);          \
         return element->field;                                                                                         \
     }
@@ -100,3 +115,11 @@ DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_completion_element_get_received_byt
 DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_completion_element_get_error_syndrome, syndrome)
 DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_completion_element_get_vendor_error_syndrome, vendor_syndrome)
 DEFINE_ELEMENT_GETTER(uint64_t, doca_dpa_dev_completion_element_get_timestamp, timestamp)
+DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_rdma_completion_get_wr_index, receive_index)
+DEFINE_ELEMENT_GETTER(uint32_t, doca_dpa_dev_comch_consumer_get_completion_producer_id, user_data)
+
+const uint8_t *doca_dpa_dev_comch_consumer_get_completion_imm(doca_dpa_dev_comch_consumer_completion_element_t element,
+                                                              uint32_t *imm_length) {
+    *imm_length = doca_dpa_dev_completion_element_get_received_bytes(element);
+    return ((const struct emu_element *)element)->message;
+}

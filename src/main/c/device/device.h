@@ -13,6 +13,8 @@
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, position + 1)))
 
+#define KNOWN_SUBMIT_FLAGS (DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH | DOCA_DPA_DEV_SUBMIT_FLAG_OPTIMIZE_REPORTS)
+
 enum run_kind {
     RUN_LAUNCH = 1,
     RUN_RPC = 2,
@@ -67,15 +69,6 @@ struct event {
     struct link waiting_launches;
 };
 
-struct completion_element {
-    uint64_t magic;
-    doca_dpa_dev_completion_type_t type;
-    uint32_t user_data, immediate, opcode, queue_number, wqe_counter, received_bytes, syndrome;
-    /* Always 0: the emulator has no shared receive queues and no vendor. */
-    uint32_t shared_queue_number, vendor_syndrome;
-    uint64_t timestamp;
-};
-
 extern struct device {
     pthread_mutex_t lock;
     struct emu_shared *shared;
@@ -125,6 +118,8 @@ void *object_resolve(uint64_t handle, enum emu_kind kind, bool own_context, cons
 
 /* main.c: asks the host, without the lock. */
 uint64_t request_host(struct emu_message *request, const char *function);
+uint64_t request_object(enum emu_request op, uint64_t handle, uint64_t first, uint64_t second,
+                        const struct emu_work *work, const char *function);
 
 /* launch.c */
 void launch_submit(const struct emu_message *message);
@@ -142,7 +137,7 @@ void thread_trigger(uint64_t handle, uint64_t completion);
 extern const struct object_class thread_class;
 
 /* completion.c */
-void completion_push(uint64_t handle, struct completion_element element);
+void completion_push(uint64_t handle, struct emu_element element);
 extern const struct object_class completion_class;
 
 /* async_ops.c */

@@ -27,6 +27,15 @@ uint64_t request_host(struct emu_message *request, const char *function) {
     return request->arg[0];
 }
 
+uint64_t request_object(enum emu_request op, uint64_t handle, uint64_t first, uint64_t second,
+                        const struct emu_work *work, const char *function) {
+    RUNTIME_CALL();
+    struct emu_message request = {.op = op, .arg = {handle, self->context, first, second}};
+    if (work)
+        *(struct emu_work *)request.data = *work;
+    return request_host(&request, function);
+}
+
 static void *serve_rpcs(void *unused) {
     struct emu_shared *shared = device.shared;
     for (uint32_t served = 0;;) {
@@ -96,6 +105,9 @@ static bool carry_out(struct emu_message *message) {
         return false;
     case EMU_EVENT_CHANGED:
         event_changed(object_find(arg[0]));
+        return false;
+    case EMU_COMPLETE:
+        completion_push(arg[0], *(struct emu_element *)message->data);
         return false;
     }
     return true;

@@ -5,8 +5,13 @@
 #include "device.h"
 
 static const struct object_class *const classes[EMU_KIND_COUNT] = {
-    [EMU_SYNC_EVENT] = &event_class,        [EMU_THREAD] = &thread_class,       [EMU_COMPLETION] = &completion_class,
-    [EMU_NOTIFICATION] = &completion_class, [EMU_ASYNC_OPS] = &async_ops_class, [EMU_HASH_TABLE] = &hash_table_class,
+    [EMU_SYNC_EVENT] = &event_class,
+    [EMU_THREAD] = &thread_class,
+    [EMU_COMPLETION] = &completion_class,
+    [EMU_NOTIFICATION] = &completion_class,
+    [EMU_CONSUMER_COMPLETION] = &completion_class,
+    [EMU_ASYNC_OPS] = &async_ops_class,
+    [EMU_HASH_TABLE] = &hash_table_class,
 };
 
 static void *objects;

@@ -2,7 +2,7 @@
 #ifndef EMU_DPA_H_
 #define EMU_DPA_H_
 
-#include "core/process.h"
+#include "core/ctx.h"
 
 /* The emulated chip. EU ids need not start at 0 on hardware, so here the first core is kept back. */
 #define CORES 12
@@ -84,6 +84,17 @@ static inline uint32_t function_index(const struct doca_dpa *dpa, const struct d
 
 /* Whether a thread of the context may run with this affinity. */
 doca_error_t check_affinity(const struct doca_dpa *dpa, const struct affinity *affinity);
+
+/* Gives an idle RDMA context or producer the completion of its DPA context. */
+static inline doca_error_t attach_completion(struct doca_ctx *ctx, struct doca_dpa_completion **attached,
+                                             struct doca_dpa_completion *completion) {
+    EMU_LIVE(completion, EMU_COMPLETION);
+    EMU_IDLE(ctx);
+    EMU_REQUIRE(ctx->dpa == completion->dpa, BAD_STATE, "the datapath is not on the completion's context");
+    emu_drop_need(ctx, *attached);
+    emu_need(ctx, *attached = completion);
+    return DOCA_SUCCESS;
+}
 
 /* Ends the device's half of an object, if it has one. */
 static inline void stop_on_device(const struct doca_dpa *dpa, const void *object, bool *started) {

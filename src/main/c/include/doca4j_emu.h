@@ -36,6 +36,27 @@ char *doca4j_emu_take_violations(void);
 char *doca4j_emu_live_objects(void);
 void doca4j_emu_free(char *text);
 
+/*
+ * Stands in for a CUDA kernel that has been given a GPI channel, since DOCA's device API is not published. Both return
+ * a doca_error_t; posting gives DOCA_ERROR_AGAIN while the channel's queue is full.
+ */
+#define DOCA4J_EMU_GPU_PUT 0
+#define DOCA4J_EMU_GPU_GET 1
+#define DOCA4J_EMU_GPU_SIGNAL 2
+#define DOCA4J_EMU_GPU_FLUSH 3
+/* For a counter or signal that is not used. */
+#define DOCA4J_EMU_GPU_NONE -1
+int doca4j_emu_gpu_post(uint64_t handle, int operation, uint32_t endpoint, uint64_t local_bind, uint64_t local_offset,
+                        uint64_t remote_bind, uint64_t remote_offset, uint32_t size, int counter, int signal,
+                        uint64_t signal_amount);
+
+#define DOCA4J_EMU_GPU_READ_COUNTER 0
+#define DOCA4J_EMU_GPU_READ_SIGNAL 1
+/* The operations that have been posted and have not completed. */
+#define DOCA4J_EMU_GPU_READ_PENDING 2
+/* Gives DOCA_ERROR_IO_FAILED, except for signals, once an operation of the channel has failed. */
+int doca4j_emu_gpu_read(uint64_t handle, int what, uint32_t index, uint64_t *value);
+
 /* Stands in for the constructor of validation resources, whose prototype is not public. */
 struct doca_dpa_resources *doca4j_emu_resources_create(const uint32_t *eus, uint32_t num_eus, const uint32_t *groups,
                                                        uint32_t num_groups);

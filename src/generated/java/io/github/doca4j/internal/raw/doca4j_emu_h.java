@@ -20,6 +20,69 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
 
     static final Arena LIBRARY_ARENA = Arena.ofAuto();
 
+    private static final int DOCA4J_EMU_GPU_PUT = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_GPU_PUT 0
+     * }
+     */
+    public static int DOCA4J_EMU_GPU_PUT() {
+        return DOCA4J_EMU_GPU_PUT;
+    }
+    private static final int DOCA4J_EMU_GPU_GET = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_GPU_GET 1
+     * }
+     */
+    public static int DOCA4J_EMU_GPU_GET() {
+        return DOCA4J_EMU_GPU_GET;
+    }
+    private static final int DOCA4J_EMU_GPU_SIGNAL = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_GPU_SIGNAL 2
+     * }
+     */
+    public static int DOCA4J_EMU_GPU_SIGNAL() {
+        return DOCA4J_EMU_GPU_SIGNAL;
+    }
+    private static final int DOCA4J_EMU_GPU_FLUSH = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_GPU_FLUSH 3
+     * }
+     */
+    public static int DOCA4J_EMU_GPU_FLUSH() {
+        return DOCA4J_EMU_GPU_FLUSH;
+    }
+    private static final int DOCA4J_EMU_GPU_READ_COUNTER = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_GPU_READ_COUNTER 0
+     * }
+     */
+    public static int DOCA4J_EMU_GPU_READ_COUNTER() {
+        return DOCA4J_EMU_GPU_READ_COUNTER;
+    }
+    private static final int DOCA4J_EMU_GPU_READ_SIGNAL = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_GPU_READ_SIGNAL 1
+     * }
+     */
+    public static int DOCA4J_EMU_GPU_READ_SIGNAL() {
+        return DOCA4J_EMU_GPU_READ_SIGNAL;
+    }
+    private static final int DOCA4J_EMU_GPU_READ_PENDING = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_GPU_READ_PENDING 2
+     * }
+     */
+    public static int DOCA4J_EMU_GPU_READ_PENDING() {
+        return DOCA4J_EMU_GPU_READ_PENDING;
+    }
 
     private static class doca4j_emu_set_profile {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -610,6 +673,139 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
         }
     }
 
+    private static class doca4j_emu_gpu_post {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca4j_emu_h.C_INT,
+            doca4j_emu_h.C_LONG,
+            doca4j_emu_h.C_INT,
+            doca4j_emu_h.C_INT,
+            doca4j_emu_h.C_LONG,
+            doca4j_emu_h.C_LONG,
+            doca4j_emu_h.C_LONG,
+            doca4j_emu_h.C_LONG,
+            doca4j_emu_h.C_INT,
+            doca4j_emu_h.C_INT,
+            doca4j_emu_h.C_INT,
+            doca4j_emu_h.C_LONG
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_gpu_post");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int doca4j_emu_gpu_post(uint64_t handle, int operation, uint32_t endpoint, uint64_t local_bind, uint64_t local_offset, uint64_t remote_bind, uint64_t remote_offset, uint32_t size, int counter, int signal, uint64_t signal_amount)
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_gpu_post$descriptor() {
+        return doca4j_emu_gpu_post.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int doca4j_emu_gpu_post(uint64_t handle, int operation, uint32_t endpoint, uint64_t local_bind, uint64_t local_offset, uint64_t remote_bind, uint64_t remote_offset, uint32_t size, int counter, int signal, uint64_t signal_amount)
+     * }
+     */
+    public static MethodHandle doca4j_emu_gpu_post$handle() {
+        return doca4j_emu_gpu_post.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int doca4j_emu_gpu_post(uint64_t handle, int operation, uint32_t endpoint, uint64_t local_bind, uint64_t local_offset, uint64_t remote_bind, uint64_t remote_offset, uint32_t size, int counter, int signal, uint64_t signal_amount)
+     * }
+     */
+    public static MemorySegment doca4j_emu_gpu_post$address() {
+        return doca4j_emu_gpu_post.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int doca4j_emu_gpu_post(uint64_t handle, int operation, uint32_t endpoint, uint64_t local_bind, uint64_t local_offset, uint64_t remote_bind, uint64_t remote_offset, uint32_t size, int counter, int signal, uint64_t signal_amount)
+     * }
+     */
+    public static int doca4j_emu_gpu_post(long handle, int operation, int endpoint, long local_bind, long local_offset, long remote_bind, long remote_offset, int size, int counter, int signal, long signal_amount) {
+        var mh$ = doca4j_emu_gpu_post.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_gpu_post", handle, operation, endpoint, local_bind, local_offset, remote_bind, remote_offset, size, counter, signal, signal_amount);
+            }
+            return (int)mh$.invokeExact(handle, operation, endpoint, local_bind, local_offset, remote_bind, remote_offset, size, counter, signal, signal_amount);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca4j_emu_gpu_read {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca4j_emu_h.C_INT,
+            doca4j_emu_h.C_LONG,
+            doca4j_emu_h.C_INT,
+            doca4j_emu_h.C_INT,
+            doca4j_emu_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_gpu_read");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int doca4j_emu_gpu_read(uint64_t handle, int what, uint32_t index, uint64_t *value)
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_gpu_read$descriptor() {
+        return doca4j_emu_gpu_read.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int doca4j_emu_gpu_read(uint64_t handle, int what, uint32_t index, uint64_t *value)
+     * }
+     */
+    public static MethodHandle doca4j_emu_gpu_read$handle() {
+        return doca4j_emu_gpu_read.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int doca4j_emu_gpu_read(uint64_t handle, int what, uint32_t index, uint64_t *value)
+     * }
+     */
+    public static MemorySegment doca4j_emu_gpu_read$address() {
+        return doca4j_emu_gpu_read.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int doca4j_emu_gpu_read(uint64_t handle, int what, uint32_t index, uint64_t *value)
+     * }
+     */
+    public static int doca4j_emu_gpu_read(long handle, int what, int index, MemorySegment value) {
+        var mh$ = doca4j_emu_gpu_read.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_gpu_read", handle, what, index, value);
+            }
+            return (int)mh$.invokeExact(handle, what, index, value);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class doca4j_emu_resources_create {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             doca4j_emu_h.C_POINTER,
@@ -671,6 +867,15 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }
+    }
+    private static final int DOCA4J_EMU_GPU_NONE = (int)-1L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_GPU_NONE -1
+     * }
+     */
+    public static int DOCA4J_EMU_GPU_NONE() {
+        return DOCA4J_EMU_GPU_NONE;
     }
 }
 

@@ -1,0 +1,303 @@
+/* The requester's side of endpoints. One thread stands for the adapter, and works through all flushed requests. */
+#include "endpoint.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "log.h"
+#include "region.h"
+
+#define RETRY_NANOSECONDS EMU_MILLISECOND
+#define SILENCE_NANOSECONDS (2000 * EMU_MILLISECOND)
+#define NO_RECEIVE_NANOSECONDS (100 * EMU_MILLISECOND)
+
+static struct link endpoints = LIST_INIT(endpoints);
+static struct emu_signal doorbell;
+
+static void ring(void) {
+    emu_signal_post(&doorbell, doorbell.sequence + 1);
+}
+
+const char *emu_syndrome_text(uint32_t syndrome) {
+    switch (syndrome) {
+    case EMU_SYNDROME_LOCAL_LENGTH:
+        return "the data does not fit";
+    case EMU_SYNDROME_LOCAL_PROTECTION:
+        return "the local range is outside its mmap, read-only, or registered with another device";
+    case EMU_SYNDROME_REMOTE_INVALID:
+        return "the peer cannot take the request, as with a receive buffer that is too small";
+    case EMU_SYNDROME_REMOTE_ACCESS:
+        return "the remote range is outside its mmap, or the peer does not allow this access";
+    case EMU_SYNDROME_NO_ANSWER:
+        return "the peer does not answer: it is gone, has not connected back, or uses another GID index";
+    case EMU_SYNDROME_NO_RECEIVE:
+        return "the peer posted no receive in time";
+    default:
+        return "an earlier request failed";
+    }
+}
+
+static uint64_t length_of(const struct emu_work *work) {
+    uint64_t length = 0;
+    for (uint32_t i = 0; i < work->segment_count; i++)
+        length += work->segments[i].length;
+    return length;
+}
+
+uint32_t emu_copy_segments(const struct doca_dev *dev, const struct emu_work *work, unsigned char *data,
+                           uint64_t length, bool into_segments) {
+    unsigned char *places[EMU_MAX_SEGMENTS];
+    for (uint32_t i = 0; i < work->segment_count; i++) {
+        const struct emu_segment *segment = &work->segments[i];
+        places[i] = emu_domain_bytes(dev, segment->key, segment->address, segment->length,
+                                     into_segments ? DOCA_ACCESS_FLAG_LOCAL_READ_WRITE : 0);
+        if (places[i] == NULL && segment->length > 0)
+            return EMU_SYNDROME_LOCAL_PROTECTION;
+    }
+    if (length > length_of(work))
+        return EMU_SYNDROME_LOCAL_LENGTH;
+    for (uint32_t i = 0; i < work->segment_count; i++) {
+        size_t piece = length < work->segments[i].length ? length : work->segments[i].length;
+        if (piece > 0)
+            memcpy(into_segments ? places[i] : data, into_segments ? data : places[i], piece);
+        data += piece;
+        length -= piece;
+    }
+    return 0;
+}
+
+static uint32_t wire_length(const struct emu_work *work) {
+    return work->opcode == EMU_OP_FETCH_ADD ? sizeof(uint64_t) : (uint32_t)length_of(work);
+}
+
+static uint32_t take_data(const struct emu_endpoint *endpoint, struct emu_send *send) {
+    if (send->data)
+        return 0;
+    if (length_of(&send->work) > EMU_MAX_TRANSFER_BYTES)
+        return EMU_SYNDROME_LOCAL_LENGTH;
+    unsigned char *data = emu_alloc(wire_length(&send->work) + 1);
+    bool returns = emu_returns_data(send->work.opcode);
+    /* For data that comes back, this only checks the target, before the peer does anything. */
+    uint32_t syndrome =
+        emu_copy_segments(endpoint->dev, &send->work, data, returns ? 0 : wire_length(&send->work), returns);
+    if (syndrome == 0)
+        send->data = data;
+    else
+        free(data);
+    return syndrome;
+}
+
+static void discard(struct emu_endpoint *endpoint, struct emu_send *send) {
+    list_remove(&send->link);
+    free(send->data);
+    free(send);
+    endpoint->completed++;
+}
+
+static void complete(struct emu_endpoint *endpoint, struct emu_send *send, uint32_t syndrome) {
+    if (syndrome != 0 && endpoint->state != EMU_FAILED)
+        emu_log(true, DOCA_LOG_LEVEL_WARNING, "emulator", 0, "rdma", emu_syndrome_text(syndrome));
+    if (endpoint->on_sent)
+        endpoint->on_sent(endpoint, send, syndrome);
+    else if (syndrome != 0 || send->work.signaled)
+        emu_push_element(endpoint->dpa, endpoint->send_completion,
+                         &(struct emu_element){
+                             .type = syndrome ? EMU_SEND_ERROR : EMU_SENT,
+                             .user_data = endpoint->user_data,
+                             .opcode = send->work.opcode,
+                             .queue_number = endpoint->number,
+                             .wqe_counter = (uint32_t)send->sequence,
+                             .syndrome = syndrome,
+                         });
+    discard(endpoint, send);
+    if (syndrome != 0)
+        emu_endpoint_fail(endpoint);
+}
+
+void emu_report_receive(const struct emu_endpoint *endpoint, struct emu_element element) {
+    element.receive_index = (uint32_t)(endpoint->receives->used++ % endpoint->receives->size);
+    element.wqe_counter = (uint32_t)endpoint->receives->used;
+    element.user_data = endpoint->user_data;
+    element.queue_number = endpoint->number;
+    emu_push_element(endpoint->dpa, endpoint->receive_completion, &element);
+}
+
+void emu_endpoint_fail(struct emu_endpoint *endpoint) {
+    endpoint->state = EMU_FAILED;
+    endpoint->retry_at = 0;
+    ring();
+}
+
+static struct emu_send *first_send(const struct emu_endpoint *endpoint) {
+    return list_is_empty(&endpoint->sends) ? NULL : CONTAINER(endpoint->sends.next, struct emu_send, link);
+}
+
+/* Returns the syndrome once patience has run out, and 0 until then. */
+static uint32_t postpone(struct emu_endpoint *endpoint, struct emu_send *send, enum emu_retry reason) {
+    uint64_t now = emu_clock(CLOCK_MONOTONIC);
+    send->first_try = send->first_try ? send->first_try : now;
+    endpoint->retry_at = now + RETRY_NANOSECONDS;
+    if (reason == EMU_NOT_LISTENING)
+        return endpoint->on_sent == NULL && now - send->first_try > SILENCE_NANOSECONDS ? EMU_SYNDROME_NO_ANSWER : 0;
+    uint32_t retries = endpoint->no_receive_retries;
+    return retries != EMU_RETRY_FOR_EVER && now - send->first_try >= retries * NO_RECEIVE_NANOSECONDS
+               ? EMU_SYNDROME_NO_RECEIVE
+               : 0;
+}
+
+static void transmit(struct emu_endpoint *endpoint) {
+    struct emu_send *send = first_send(endpoint);
+    uint32_t outcome = endpoint->state == EMU_FAILED ? EMU_SYNDROME_FLUSHED : take_data(endpoint, send);
+    if (outcome != 0) {
+        complete(endpoint, send, outcome);
+        return;
+    }
+    const struct emu_work *work = &send->work;
+    struct emu_packet packet = {
+        .opcode = work->opcode,
+        .key = work->remote_key,
+        .immediate = work->immediate,
+        .length = wire_length(work),
+        .source = endpoint->number,
+        .target = endpoint->peer_number,
+        .gid_index = endpoint->gid_index,
+        .address = work->remote_address,
+        .operand = work->operand,
+        .signal = send->signal,
+        .signal_amount = send->signal_amount,
+    };
+    emu_fabric_join(&packet.source_host);
+    /* The endpoint may be closed or reset while the lock is released, so the data is ours until it is found again. */
+    uint64_t sequence = send->sequence;
+    unsigned char *data = send->data;
+    send->data = NULL;
+    outcome = endpoint->peer_gid_index == endpoint->gid_index ? emu_fabric_exchange(endpoint->peer_host, &packet, data)
+                                                              : EMU_NOT_LISTENING;
+    endpoint = emu_endpoint_find(packet.source);
+    if (endpoint == NULL || (send = first_send(endpoint)) == NULL || send->sequence != sequence) {
+        free(data);
+        return;
+    }
+    send->data = data;
+    if (outcome >= EMU_NOT_LISTENING && (outcome = postpone(endpoint, send, outcome)) == 0)
+        return;
+    if (outcome == 0 && emu_returns_data(packet.opcode) && send->work.segment_count > 0)
+        outcome = emu_copy_segments(endpoint->dev, &send->work, data, packet.length, true);
+    complete(endpoint, send, outcome);
+}
+
+/* The endpoint to serve now, which goes to the back of the list; *has_retries says whether any must wait. */
+static struct emu_endpoint *next_due(bool *has_retries) {
+    uint64_t now = emu_clock(CLOCK_MONOTONIC);
+    FOR_EACH (endpoint, struct emu_endpoint, link, &endpoints) {
+        const struct emu_send *send = first_send(endpoint);
+        if (send && send->flushed && endpoint->retry_at <= now) {
+            list_remove(&endpoint->link);
+            list_append(&endpoints, &endpoint->link);
+            return endpoint;
+        }
+        *has_retries |= send && send->flushed;
+    }
+    return NULL;
+}
+
+static void *run_adapter(void *unused) {
+    for (;;) {
+        bool has_retries = false;
+        emu_lock();
+        uint32_t rings = doorbell.sequence;
+        struct emu_endpoint *endpoint = next_due(&has_retries);
+        if (endpoint)
+            transmit(endpoint);
+        emu_unlock();
+        if (endpoint == NULL)
+            emu_signal_await(&doorbell, rings, has_retries ? &(struct timespec){.tv_nsec = RETRY_NANOSECONDS} : NULL);
+    }
+    return unused;
+}
+
+struct emu_endpoint *emu_endpoint_find(uint32_t number) {
+    FOR_EACH (endpoint, struct emu_endpoint, link, &endpoints) {
+        if (endpoint->number == number)
+            return endpoint;
+    }
+    return NULL;
+}
+
+void emu_endpoint_open(struct emu_endpoint *endpoint) {
+    static uint32_t last_number;
+    if (last_number == 0)
+        emu_start_thread(run_adapter, NULL);
+    /* Queue pair numbers have 24 bits. */
+    endpoint->number = last_number = last_number % 0xffffff + 1;
+    list_init(&endpoint->sends);
+    list_append(&endpoints, &endpoint->link);
+}
+
+void emu_endpoint_drop_sends(struct emu_endpoint *endpoint) {
+    FOR_EACH (send, struct emu_send, link, &endpoint->sends)
+        discard(endpoint, send);
+}
+
+void emu_endpoint_close(struct emu_endpoint *endpoint) {
+    emu_endpoint_drop_sends(endpoint);
+    list_remove(&endpoint->link);
+}
+
+struct emu_send *emu_endpoint_post(struct emu_endpoint *endpoint, const struct emu_work *work) {
+    if (endpoint->posted - endpoint->completed >= endpoint->depth)
+        return NULL;
+    struct emu_send *send = emu_alloc(sizeof(*send));
+    send->work = *work;
+    send->sequence = ++endpoint->posted;
+    list_append(&endpoint->sends, &send->link);
+    return send;
+}
+
+void emu_endpoint_flush(struct emu_endpoint *endpoint) {
+    struct link *first_new = &endpoint->sends;
+    while (first_new->previous != &endpoint->sends && !CONTAINER(first_new->previous, struct emu_send, link)->flushed)
+        first_new = first_new->previous;
+    /*
+     * An idle adapter reads the data within microseconds, and NVIDIA's samples count on that; this thread may not run
+     * for far longer. So the data is taken now, unless an earlier request may still change it.
+     */
+    bool is_prompt = first_new == endpoint->sends.next;
+    for (struct link *link = first_new; link != &endpoint->sends; link = link->next) {
+        struct emu_send *send = CONTAINER(link, struct emu_send, link);
+        send->flushed = true;
+        is_prompt = is_prompt && !emu_returns_data(send->work.opcode);
+        if (is_prompt)
+            take_data(endpoint, send);
+    }
+    ring();
+}
+
+bool emu_receives_post(struct emu_receives *receives, const struct emu_work *work) {
+    if (receives->posted - receives->used >= receives->size)
+        return false;
+    receives->entries[receives->posted++ % receives->size] = *work;
+    return true;
+}
+
+void emu_receives_commit(struct emu_receives *receives) {
+    receives->committed = receives->posted;
+}
+
+doca_error_t emu_endpoint_describe(const struct emu_endpoint *endpoint, enum emu_kind kind,
+                                   struct emu_descriptor *descriptor) {
+    *descriptor = (struct emu_descriptor){.kind = kind, .name = endpoint->number, .gid_index = endpoint->gid_index};
+    return emu_descriptor_seal(descriptor);
+}
+
+doca_error_t emu_endpoint_connect(struct emu_endpoint *endpoint, enum emu_kind kind, const void *blob, size_t size) {
+    EMU_REQUIRE(endpoint->state < EMU_READY_TO_RECEIVE, BAD_STATE, "it is connected already");
+    struct emu_descriptor peer;
+    EMU_TRY(emu_descriptor_open(&peer, kind, blob, size));
+    endpoint->peer_host = peer.host;
+    endpoint->peer_number = (uint32_t)peer.name;
+    endpoint->peer_gid_index = peer.gid_index;
+    endpoint->state = EMU_READY_TO_SEND;
+    return DOCA_SUCCESS;
+}

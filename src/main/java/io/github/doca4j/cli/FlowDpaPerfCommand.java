@@ -3,7 +3,6 @@ package io.github.doca4j.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.Doca;
-import io.github.doca4j.DpaApp;
 import io.github.doca4j.cli.flow.Benchmark;
 import io.github.doca4j.cli.flow.CtrlC;
 import io.github.doca4j.cli.flow.JsonReport;
@@ -185,9 +184,9 @@ final class FlowDpaPerfCommand implements Runnable {
     }
 
     private void run(Benchmark benchmark) {
-        DpaApp app = Demos.app("flow_dpa_perf");
         TextReport text = new TextReport(System.out);
-        CtrlC.runThenReport(() -> benchmark.run(app, selfTest, json ? new Benchmark.Listener() : text), () -> {
+        Benchmark.Listener listener = json ? new Benchmark.Listener() : text;
+        CtrlC.runThenReport(() -> benchmark.run(Demos.app("flow_dpa_perf"), selfTest, listener), () -> {
             if (json) {
                 System.out.println(Json.write(JsonReport.of(benchmark)));
             } else {

@@ -14,6 +14,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <log4j.version>2.26.1</log4j.version>
+    <jmh.version>1.37</jmh.version>
     <!-- Tags of tests that take minutes; -Psoak runs them. -->
     <excludedGroups>soak</excludedGroups>
     <test.jvm.options/>
@@ -114,6 +115,22 @@
               </arguments>
             </configuration>
           </execution>
+          <!-- The jar plugin would read the descriptor with Maven's own Java, which may be too old for it. -->
+          <execution>
+            <id>add-module-descriptor</id>
+            <phase>package</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>jar</executable>
+              <workingDirectory>${project.build.outputDirectory}</workingDirectory>
+              <arguments>
+                <argument>--update</argument>
+                <argument>--file=${project.build.directory}/${project.build.finalName}.jar</argument>
+                <argument>--date=${project.build.outputTimestamp}</argument>
+                <argument>module-info.class</argument>
+              </arguments>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -138,6 +155,13 @@
             <goals><goal>add-source</goal></goals>
             <configuration>
               <sources><source>src/generated/java</source></sources>
+            </configuration>
+          </execution>
+          <execution>
+            <id>examples-of-the-manual</id>
+            <goals><goal>add-test-source</goal></goals>
+            <configuration>
+              <sources><source>docs/examples</source></sources>
             </configuration>
           </execution>
         </executions>
@@ -167,6 +191,7 @@
             <include>**/*Test.java</include>
             <include>**/*Properties.java</include>
           </includes>
+          <excludes><exclude>**/jmh_generated/**</exclude></excludes>
           <argLine>--enable-native-access=ALL-UNNAMED ${test.jvm.options}</argLine>
           <systemPropertyVariables>
             <doca4j.backend>${doca4j.backend}</doca4j.backend>
@@ -177,6 +202,98 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
+        <configuration>
+          <excludes><exclude>module-info.class</exclude></excludes>
+          <archive>
+            <manifest><addDefaultImplementationEntries>true</addDefaultImplementationEntries></manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <goals><goal>jar-no-fork</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <!-- Not as a module, whose descriptor Maven's own Java may be too old to read. The raw bindings are left out. -->
+          <legacyMode>true</legacyMode>
+          <sourcepath>src/main/java/io</sourcepath>
+          <sourceFileExcludes>
+            <exclude>**/internal/**</exclude>
+            <exclude>**/cli/**</exclude>
+          </sourceFileExcludes>
+          <!-- What is left out is read from the jar. -->
+          <additionalDependencies>
+            <dependency>
+              <groupId>${project.groupId}</groupId>
+              <artifactId>${project.artifactId}</artifactId>
+              <version>${project.version}</version>
+            </dependency>
+          </additionalDependencies>
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <notimestamp>true</notimestamp>
+          <quiet>true</quiet>
+          <bottom/>
+        </configuration>
+        <executions>
+          <execution>
+            <goals><goal>jar</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <id>cli-jar</id>
+            <goals><goal>shade</goal></goals>
+            <configuration>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>cli</shadedClassifierName>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>io.github.doca4j.cli.Main</mainClass>
+                  <manifestEntries>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                    <Multi-Release>true</Multi-Release>
+                  </manifestEntries>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.2.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -208,6 +325,78 @@
       </properties>
     </profile>
 
+    <profile>
+      <id>bench</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-core</artifactId>
+          <version>${jmh.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>net.java.dev.jna</groupId>
+          <artifactId>jna</artifactId>
+          <version>5.19.1</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>benchmarks</id>
+                <goals><goal>add-test-source</goal></goals>
+                <configuration>
+                  <sources><source>src/jmh/java</source></sources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <proc>full</proc>
+                  <annotationProcessorPaths combine.children="append">
+                    <path>
+                      <groupId>org.openjdk.jmh</groupId>
+                      <artifactId>jmh-generator-annprocess</artifactId>
+                      <version>${jmh.version}</version>
+                    </path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>bench-classpath</id>
+                <phase>test-compile</phase>
+                <goals><goal>exec</goal></goals>
+                <configuration>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>-c</argument>
+                    <argument>printf %s "$0" >target/bench.classpath</argument>
+                    <classpath/>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Both tools reach into javac, so they are tied to the JDKs that CI uses, and Maven itself must run on one. -->
     <profile>
       <id>lint</id>
@@ -231,7 +420,7 @@
                 </path>
               </annotationProcessorPaths>
               <compilerArgs>
-                <arg>-Xlint:all,-restricted,-exports,-classfile,-try,-module</arg>
+                <arg>-Xlint:all,-restricted,-exports,-classfile,-try,-module,-processing</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
@@ -259,7 +448,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.options} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
+                    <arg>${errorprone.options} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF -Xep:DefaultPackage:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -274,6 +463,7 @@
                 <includes>
                   <include>src/**/*.java</include>
                   <include>docs/**/*.java</include>
+                  <include>.ci/**/*.java</include>
                 </includes>
                 <excludes><exclude>src/generated/**</exclude></excludes>
                 <palantirJavaFormat>

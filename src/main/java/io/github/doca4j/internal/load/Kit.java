@@ -8,6 +8,7 @@ import io.github.doca4j.internal.Directories;
 import io.github.doca4j.internal.Settings;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
@@ -47,6 +48,9 @@ public final class Kit {
                 .toAbsolutePath();
         try {
             Directories.createPrivate(cache);
+            if (!Files.isWritable(cache)) {
+                throw new AccessDeniedException(cache.toString(), null, "it is read-only");
+            }
             int owner = (Integer) Files.getAttribute(cache, "unix:uid");
             boolean isMine = owner == (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
             if ((!isMine && owner != 0)

@@ -1,0 +1,22 @@
+// jshell runs this at its start and after /reset. It imports each exported package but the raw bindings.
+import io.github.doca4j.*;
+import io.github.doca4j.doctor.*;
+import io.github.doca4j.dpa.*;
+import io.github.doca4j.emulator.*;
+import java.lang.foreign.*;
+import java.time.Duration;
+
+Doca doca = Doca.open();
+
+Device device() {
+    String chosen = System.getenv("DOCA4J_SHELL_DEVICE");
+    return chosen == null ? doca.dpaDevice() : doca.device(chosen);
+}
+
+void devices() {
+    System.out.println(DeviceInfo.table(doca.devices()));
+}
+
+void tree() {
+    System.out.print(doca.tree());
+}

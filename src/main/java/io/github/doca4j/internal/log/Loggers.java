@@ -1,0 +1,37 @@
+package io.github.doca4j.internal.log;
+
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+import org.apache.logging.log4j.simple.SimpleLoggerContextFactory;
+import org.apache.logging.log4j.spi.Provider;
+import org.apache.logging.log4j.util.PropertiesUtil;
+
+/**
+ * Finds loggers. Without a provider Log4j falls back to its simple logger, but first prints an error, which a project
+ * that merely depends on doca4j has not earned. So then the simple logger is taken directly.
+ */
+final class Loggers {
+    private static final boolean HAS_PROVIDER = hasProvider();
+
+    private Loggers() {}
+
+    static Logger get(String name) {
+        return HAS_PROVIDER
+                ? LogManager.getLogger(name)
+                : SimpleLoggerContextFactory.INSTANCE
+                        .getContext(Loggers.class.getName(), null, null, false)
+                        .getLogger(name);
+    }
+
+    /** Looks where Log4j does. */
+    private static boolean hasProvider() {
+        Loggers.class.getModule().addUses(Provider.class);
+        ClassLoader loader = Provider.class.getClassLoader();
+        return ServiceLoader.load(Provider.class, loader).stream().findAny().isPresent()
+                || loader.getResource("META-INF/log4j-provider.properties") != null
+                || Stream.of("log4j.provider", "log4j2.loggerContextFactory")
+                        .anyMatch(PropertiesUtil.getProperties()::hasProperty);
+    }
+}

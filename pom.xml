@@ -115,19 +115,17 @@
               </arguments>
             </configuration>
           </execution>
-          <!-- The jar plugin would read the descriptor with Maven's own Java, which may be too old for it. -->
           <execution>
             <id>add-module-descriptor</id>
             <phase>package</phase>
             <goals><goal>exec</goal></goals>
             <configuration>
-              <executable>jar</executable>
-              <workingDirectory>${project.build.outputDirectory}</workingDirectory>
               <arguments>
-                <argument>--update</argument>
-                <argument>--file=${project.build.directory}/${project.build.finalName}.jar</argument>
-                <argument>--date=${project.build.outputTimestamp}</argument>
-                <argument>module-info.class</argument>
+                <argument>tools/add-module-descriptor</argument>
+                <argument>${java.home}</argument>
+                <argument>${project.build.directory}/${project.build.finalName}.jar</argument>
+                <argument>${project.build.outputDirectory}</argument>
+                <argument>${project.build.outputTimestamp}</argument>
               </arguments>
             </configuration>
           </execution>
@@ -203,6 +201,7 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
         <configuration>
+          <!-- tools/add-module-descriptor adds it. -->
           <excludes><exclude>module-info.class</exclude></excludes>
           <archive>
             <manifest><addDefaultImplementationEntries>true</addDefaultImplementationEntries></manifest>

@@ -1,10 +1,11 @@
 /** The Java binding of NVIDIA DOCA DPA and DOCA GPI. It needs {@code --enable-native-access=io.github.doca4j}. */
 module io.github.doca4j {
-    requires org.apache.logging.log4j;
+    requires transitive org.apache.logging.log4j;
     requires static info.picocli;
     requires static org.jspecify;
 
     exports io.github.doca4j;
+    exports io.github.doca4j.doctor;
     exports io.github.doca4j.dpa;
     exports io.github.doca4j.emulator;
     exports io.github.doca4j.raw;

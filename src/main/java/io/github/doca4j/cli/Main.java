@@ -11,7 +11,13 @@ import picocli.CommandLine.ParameterException;
         name = "doca4j",
         description = "Runs C kernels on an NVIDIA DPA, or on the emulator where no DOCA SDK is installed.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {DemoCommand.class, RunCommand.class})
+        subcommands = {
+            DemoCommand.class,
+            RunCommand.class,
+            ShellCommand.class,
+            DoctorCommand.class,
+            FlowDpaPerfCommand.class
+        })
 public final class Main {
     @Option(
             names = {"-h", "--help"},

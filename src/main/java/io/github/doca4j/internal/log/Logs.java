@@ -3,7 +3,6 @@ package io.github.doca4j.internal.log;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.logging.log4j.Level;
-import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
 /** The loggers, which are looked up when first needed because starting Log4j takes a while. */
@@ -17,15 +16,15 @@ public final class Logs {
     private Logs() {}
 
     public static Logger library() {
-        return LogManager.getLogger("io.github.doca4j");
+        return Loggers.get("io.github.doca4j");
     }
 
     static Logger sdk() {
-        return LogManager.getLogger("io.github.doca4j.sdk");
+        return Loggers.get("io.github.doca4j.sdk");
     }
 
     public static Logger kernel() {
-        return LogManager.getLogger("io.github.doca4j.kernel");
+        return Loggers.get("io.github.doca4j.kernel");
     }
 
     /** An unconfigured Log4j drops warnings, and this one must be seen. */

@@ -5,10 +5,14 @@ module io.github.doca4j {
     requires static org.jspecify;
 
     exports io.github.doca4j;
+    exports io.github.doca4j.comch;
     exports io.github.doca4j.doctor;
     exports io.github.doca4j.dpa;
     exports io.github.doca4j.emulator;
+    exports io.github.doca4j.gpi;
     exports io.github.doca4j.raw;
+    exports io.github.doca4j.rdma;
+    exports io.github.doca4j.verbs;
 
     opens io.github.doca4j.cli to
             info.picocli;

@@ -4,6 +4,7 @@ import static io.github.doca4j.raw.doca_dev_h.doca_dev_open;
 import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.internal.CallLock;
+import io.github.doca4j.internal.Devices;
 import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
 import io.github.doca4j.raw.doca_dev_h;
@@ -14,6 +15,10 @@ import java.util.List;
 public final class Device extends Resource {
     private final Doca doca;
     private final DeviceInfo info;
+
+    static {
+        Devices.setFactory((node, like) -> new Device(node, like.doca, like.info));
+    }
 
     private Device(Node node, Doca doca, DeviceInfo info) {
         super(node, 0);

@@ -55,7 +55,7 @@ public final class Doca extends Scope {
 
     /** {@return the devices of this machine, with or without a DPA} */
     public List<DeviceInfo> devices() {
-        return withDevices(listed -> List.copyOf(listed.keySet()));
+        return withDevices(listed -> new DeviceList(listed.keySet()));
     }
 
     /**

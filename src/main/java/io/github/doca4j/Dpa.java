@@ -1,10 +1,5 @@
 package io.github.doca4j;
 
-import static io.github.doca4j.raw.doca_dpa_h.DOCA_DPA_DEV_LOG_LEVEL_DEBUG;
-import static io.github.doca4j.raw.doca_dpa_h.DOCA_DPA_DEV_LOG_LEVEL_DISABLE;
-import static io.github.doca4j.raw.doca_dpa_h.DOCA_DPA_DEV_LOG_LEVEL_ERROR;
-import static io.github.doca4j.raw.doca_dpa_h.DOCA_DPA_DEV_LOG_LEVEL_INFO;
-import static io.github.doca4j.raw.doca_dpa_h.DOCA_DPA_DEV_LOG_LEVEL_WARNING;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_create;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_device_extend;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_get_core_num;
@@ -23,6 +18,7 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_trace_file_set_path;
 import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.internal.CallLock;
+import io.github.doca4j.internal.DeviceLevels;
 import io.github.doca4j.internal.Family;
 import io.github.doca4j.internal.Handle;
 import io.github.doca4j.internal.Internals;
@@ -93,7 +89,7 @@ public final class Dpa extends Resource {
     public Level logLevel() {
         int level = (int) Internals.node(this).query("doca_dpa_get_log_level", doca_dpa_h::doca_dpa_get_log_level);
         return Stream.of(Level.ERROR, Level.WARN, Level.INFO, Level.DEBUG)
-                .filter(known -> Builder.deviceLevel(known) == level)
+                .filter(known -> DeviceLevels.of(known) == level)
                 .findFirst()
                 .orElse(Level.OFF);
     }
@@ -181,8 +177,8 @@ public final class Dpa extends Resource {
     public SyncEvent newEvent(SyncEvent.Direction direction) {
         return SyncEvent.create(
                 Internals.node(this),
-                Internals.node(base().device),
-                requireNonNull(direction, "direction"),
+                Internals.node(requireNonNull(direction, "direction").isRemote() ? device : base().device),
+                direction,
                 new CallLock());
     }
 
@@ -303,7 +299,7 @@ public final class Dpa extends Resource {
             Node deviceNode = Internals.node(device);
             Node resources = validation == null ? null : Internals.node(validation);
             Consumer<DeviceTrace> listener = traces;
-            int level = deviceLevel(logLevel == null ? Logs.kernel().getLevel() : logLevel);
+            int level = DeviceLevels.of(logLevel == null ? Logs.kernel().getLevel() : logLevel);
             Calls calls = new Calls(family, deviceNode);
             return Node.create(
                     "Dpa",
@@ -352,20 +348,6 @@ public final class Dpa extends Resource {
                         "doca_dpa_set_validation_resources",
                         doca_dpa_set_validation_resources(dpa, resources.pointer()));
             }
-        }
-
-        private static int deviceLevel(Level level) {
-            if (level.isLessSpecificThan(Level.INFO)) {
-                return level.isLessSpecificThan(Level.DEBUG)
-                        ? DOCA_DPA_DEV_LOG_LEVEL_DEBUG()
-                        : DOCA_DPA_DEV_LOG_LEVEL_INFO();
-            }
-            if (level.isLessSpecificThan(Level.ERROR)) {
-                return level.isLessSpecificThan(Level.WARN)
-                        ? DOCA_DPA_DEV_LOG_LEVEL_WARNING()
-                        : DOCA_DPA_DEV_LOG_LEVEL_ERROR();
-            }
-            return DOCA_DPA_DEV_LOG_LEVEL_DISABLE();
         }
 
         private static DpaLimits readLimits(Node node) {

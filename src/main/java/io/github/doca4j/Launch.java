@@ -44,7 +44,7 @@ public final class Launch {
             throw new IllegalArgumentException("DOCA's wait threshold is 0 to " + MAX_THRESHOLD + ", not " + threshold
                     + ". For longer sequences use a LaunchChain.");
         }
-        if (event.direction() == SyncEvent.Direction.DPA_TO_HOST) {
+        if (event.direction().endsAtHost()) {
             throw new IllegalArgumentException("A launch cannot wait for " + event
                     + ", whose one subscriber is the host. Use a DPA_TO_DPA event or a LaunchChain.");
         }
@@ -66,9 +66,10 @@ public final class Launch {
     }
 
     private Launch then(Signal next) {
-        if (next.event.direction() == SyncEvent.Direction.HOST_TO_DPA) {
+        if (next.event.direction() == SyncEvent.Direction.HOST_TO_DPA
+                || next.event.direction().isRemote()) {
             throw new IllegalArgumentException("A launch cannot update " + next.event
-                    + ", whose one publisher is the host. Use a DPA_TO_HOST or DPA_TO_DPA event.");
+                    + ", whose one publisher is the host or a peer. Use a DPA_TO_HOST or DPA_TO_DPA event.");
         }
         if (signal != null) {
             throw new IllegalStateException(

@@ -2,6 +2,7 @@ package io.github.doca4j;
 
 import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_publisher_location_cpu;
 import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_publisher_location_dpa;
+import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_publisher_location_remote_net;
 import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_subscriber_location_cpu;
 import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_subscriber_location_dpa;
 import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_get_dpa_handle;
@@ -31,7 +32,20 @@ public final class SyncEvent extends Resource {
         /** Launches and kernels update it; the host waits for it. */
         DPA_TO_HOST,
         /** It stays on the DPA, and the host cannot even read it. */
-        DPA_TO_DPA
+        DPA_TO_DPA,
+        /** An RDMA peer's kernel updates it; the host waits for it. Kernels here cannot use it. */
+        REMOTE_TO_HOST,
+        /** An RDMA peer's kernel updates it; launches and kernels wait for it, and the host cannot read it. */
+        REMOTE_TO_DPA;
+
+        /** {@return whether a peer updates it} Such an event is created on the context of an RDMA port. */
+        public boolean isRemote() {
+            return this == REMOTE_TO_HOST || this == REMOTE_TO_DPA;
+        }
+
+        boolean endsAtHost() {
+            return this == DPA_TO_HOST || this == REMOTE_TO_HOST;
+        }
     }
 
     private final Node node;
@@ -47,13 +61,18 @@ public final class SyncEvent extends Resource {
 
     static SyncEvent create(Node context, Node device, Direction direction, CallLock lock) {
         return Node.create("SyncEvent", context.family(), lock, List.of(context), node -> {
-            MemorySegment dpa = node.family().base().pointer();
+            // Events stay on the PF, unless they are to be reached over the network.
+            MemorySegment dpa = (direction.isRemote() ? context : node.family().base()).pointer();
             MemorySegment event = node.acquire(
                     "doca_sync_event_create",
                     doca_sync_event_h::doca_sync_event_create,
                     "doca_sync_event_destroy",
                     doca_sync_event_h::doca_sync_event_destroy);
-            if (direction == Direction.HOST_TO_DPA) {
+            if (direction.isRemote()) {
+                node.check(
+                        "doca_sync_event_add_publisher_location_remote_net",
+                        doca_sync_event_add_publisher_location_remote_net(event));
+            } else if (direction == Direction.HOST_TO_DPA) {
                 node.check(
                         "doca_sync_event_add_publisher_location_cpu",
                         doca_sync_event_add_publisher_location_cpu(event, device.pointer()));
@@ -62,7 +81,7 @@ public final class SyncEvent extends Resource {
                         "doca_sync_event_add_publisher_location_dpa",
                         doca_sync_event_add_publisher_location_dpa(event, dpa));
             }
-            if (direction == Direction.DPA_TO_HOST) {
+            if (direction.endsAtHost()) {
                 node.check(
                         "doca_sync_event_add_subscriber_location_cpu",
                         doca_sync_event_add_subscriber_location_cpu(event, device.pointer()));
@@ -74,7 +93,11 @@ public final class SyncEvent extends Resource {
             node.check("doca_sync_event_start", doca_sync_event_start(event));
             return new SyncEvent(
                     node,
-                    node.out("doca_sync_event_get_dpa_handle", out -> doca_sync_event_get_dpa_handle(event, dpa, out)),
+                    direction == Direction.REMOTE_TO_HOST
+                            ? 0
+                            : node.out(
+                                    "doca_sync_event_get_dpa_handle",
+                                    out -> doca_sync_event_get_dpa_handle(event, dpa, out)),
                     direction);
         });
     }
@@ -86,8 +109,8 @@ public final class SyncEvent extends Resource {
 
     /** {@return the counter} */
     public long get() {
-        if (direction == Direction.DPA_TO_DPA) {
-            throw wrongSide("read", "HOST_TO_DPA or DPA_TO_HOST");
+        if (direction == Direction.DPA_TO_DPA || direction == Direction.REMOTE_TO_DPA) {
+            throw wrongSide("read", "HOST_TO_DPA, DPA_TO_HOST or REMOTE_TO_HOST");
         }
         return counter.get();
     }

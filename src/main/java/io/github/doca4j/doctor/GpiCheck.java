@@ -1,6 +1,7 @@
 package io.github.doca4j.doctor;
 
 import io.github.doca4j.MissingFunctionException;
+import io.github.doca4j.gpi.GpiCompatibility;
 import io.github.doca4j.internal.Settings;
 import io.github.doca4j.internal.load.Install;
 import io.github.doca4j.internal.load.Loader;
@@ -44,7 +45,16 @@ final class GpiCheck {
                     SymbolCheck.describe(missing) + "\n" + whyMissing(missing.getFirst()),
                     "Install DOCA's GPI, GPUNetIO and Verbs libraries from one release, and the CUDA driver.");
         }
-        return Finding.ok("gpi", "libdoca_gpi loads, and has every function that doca4j binds");
+        GpiCompatibility compatibility = GpiCompatibility.check();
+        if (!compatibility.isUsable()) {
+            return new Finding(
+                    "gpi",
+                    Finding.Status.WARNING,
+                    compatibility.toString(),
+                    "Install GPI's libraries and headers from one release, and a C compiler. If a function still differs, report it with this output.");
+        }
+        return Finding.ok(
+                "gpi", "libdoca_gpi loads, its header agrees with the bindings, and its libraries have one version");
     }
 
     /** A library that does not load, say for want of CUDA, lacks all its functions, and the loader knows why. */

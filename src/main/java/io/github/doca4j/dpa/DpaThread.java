@@ -29,11 +29,9 @@ import io.github.doca4j.internal.app.Codec;
 import io.github.doca4j.internal.load.Loader;
 import io.github.doca4j.raw.doca_dpa_h;
 import java.lang.foreign.MemorySegment;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,8 +48,6 @@ public final class DpaThread extends Resource {
     private final Dpa dpa;
     private final Builder settings;
 
-    // Guarded by the context's lock.
-    private final Set<Node> triggers = new HashSet<>();
     private volatile State state = State.CREATED;
 
     private enum State {
@@ -81,7 +77,7 @@ public final class DpaThread extends Resource {
     /** Creates a completion whose elements trigger this thread. The size rounds up to a power of two. */
     public Completion newCompletion(int queueSize) {
         return addTrigger(() -> {
-            if (settings.channelSize > 0 && triggers.size() >= settings.channelSize) {
+            if (settings.channelSize > 0 && triggerCount() >= settings.channelSize) {
                 throw new IllegalStateException("The event channel of " + this + " serves " + settings.channelSize
                         + " completions. Give eventChannel a larger size.");
             }
@@ -100,20 +96,22 @@ public final class DpaThread extends Resource {
     private <T extends Resource> T addTrigger(Supplier<T> create) {
         return node.get(() -> {
             requireNotStopped();
-            triggers.removeIf(trigger -> !trigger.isOpen());
-            T trigger = create.get();
-            triggers.add(Internals.node(trigger));
-            return trigger;
+            return create.get();
         });
+    }
+
+    /** All that depends on a thread triggers it: completions, notifications and message senders. */
+    private long triggerCount() {
+        return Internals.openDependents(this);
     }
 
     /** Arms the thread, so that triggers run it; this call itself runs nothing. Calling it again does nothing. */
     public void run() {
         node.run(() -> {
             requireNotStopped();
-            if (triggers.stream().noneMatch(Node::isOpen)) {
-                throw new IllegalStateException(
-                        "Nothing can trigger " + this + ". Give it a completion or a notification first.");
+            if (triggerCount() == 0) {
+                throw new IllegalStateException("Nothing can trigger " + this
+                        + ". Give it a completion, a notification or a message sender first.");
             }
             if (state == State.READY) {
                 node.check("doca_dpa_thread_run", doca_dpa_thread_run(node.pointer()));

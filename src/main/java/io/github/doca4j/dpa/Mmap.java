@@ -10,6 +10,7 @@ import io.github.doca4j.Resource;
 import io.github.doca4j.internal.Handle;
 import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.Permissions;
 import io.github.doca4j.internal.Sizes;
 import io.github.doca4j.raw.doca_mmap_h;
 import java.lang.foreign.MemorySegment;
@@ -28,7 +29,7 @@ public abstract sealed class Mmap extends Resource permits HostMemory, DeviceMma
     private final Set<Access> access;
 
     Mmap(Node node, Dpa dpa, long byteSize, Set<Access> access, Consumer<MemorySegment> setRange) {
-        super(node, register(node, dpa, byteSize, Access.mask(access), setRange));
+        super(node, register(node, dpa, byteSize, Permissions.mask(access), setRange));
         this.dpa = dpa;
         this.byteSize = byteSize;
         this.access = access;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.DocaInterruptedException;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
@@ -82,6 +83,6 @@ public final class Deadline {
 
     @Override
     public String toString() {
-        return BigDecimal.valueOf(nanos, 9).stripTrailingZeros().toPlainString() + " s";
+        return BigDecimal.valueOf(nanos, 9).round(new MathContext(4)).stripTrailingZeros().toPlainString() + " s";
     }
 }

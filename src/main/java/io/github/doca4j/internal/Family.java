@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.doca4j.DeviceFaultException;
 import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaError;
+import io.github.doca4j.SyncEvent;
 import io.github.doca4j.internal.app.AppImage;
 import io.github.doca4j.internal.log.DeviceOutput;
 import java.lang.foreign.Arena;
@@ -44,6 +45,7 @@ public final class Family {
     private @Nullable MemorySegment staging;
     private boolean inCall;
     private volatile boolean started;
+    private volatile boolean hasPeers;
     private volatile @Nullable String faultAdvice;
     private volatile @Nullable Path crashFile;
 
@@ -94,6 +96,10 @@ public final class Family {
         Node node = Internals.node(resource);
         node.requireUsable();
         requireMember(node);
+        if (resource.deviceValue == 0 && resource instanceof SyncEvent) {
+            throw new IllegalArgumentException(
+                    "Kernels cannot use " + resource + ". They wait for a REMOTE_TO_DPA event.");
+        }
         return resource.deviceValue;
     }
 
@@ -132,8 +138,18 @@ public final class Family {
         }
     }
 
+    public void notePeer() {
+        hasPeers = true;
+    }
+
     public String hangAdvice() {
-        return "If the watchdog ends a kernel, its crash file appears in "
+        return output().lastError()
+                        .map(line -> "A kernel last reported: " + line + ". ")
+                        .orElse("")
+                + (hasPeers
+                        ? "Check that each peer is alive and connected, and that the two GIDs can reach each other. Only kernels see error completions, so have them log those. "
+                        : "")
+                + "If the watchdog ends a kernel, its crash file appears in "
                 + output().logFile().getParent() + ". " + Status.DEBUG_TOOLS;
     }
 

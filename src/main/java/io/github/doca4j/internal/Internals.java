@@ -15,6 +15,16 @@ public final class Internals {
         return resource.deviceValue;
     }
 
+    /** {@return whether the resource was created directly on the other} */
+    public static boolean isOn(Owned resource, Owned parent) {
+        return Node.GRAPH.get(() -> resource.node.needs.contains(parent.node));
+    }
+
+    public static long openDependents(Owned resource) {
+        return Node.GRAPH.get(
+                () -> resource.node.dependents.stream().filter(Node::isOpen).count());
+    }
+
     public static boolean isView(Owned resource) {
         return resource.isView;
     }

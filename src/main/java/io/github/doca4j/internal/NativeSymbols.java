@@ -43,6 +43,9 @@ public final class NativeSymbols {
         if (function.startsWith("doca")) {
             return Loader.libraries().require(function);
         }
+        if (function.startsWith("cu")) {
+            return Loader.libraries().requireCuda(function);
+        }
         return Linker.nativeLinker()
                 .defaultLookup()
                 .find(function)

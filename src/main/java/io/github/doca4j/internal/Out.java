@@ -29,7 +29,7 @@ public final class Out {
         }
     }
 
-    static long value(
+    public static long value(
             String function, ToIntFunction<MemorySegment> call, java.util.function.ObjIntConsumer<String> check) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment cell = arena.allocate(CELL_BYTES, Long.BYTES);

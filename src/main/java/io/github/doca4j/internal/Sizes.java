@@ -8,10 +8,20 @@ public final class Sizes {
     private Sizes() {}
 
     public static int requireCount(String what, int count) {
-        if (count < 1 || count > MAX_COUNT) {
-            throw new IllegalArgumentException(what + " must be 1 to " + MAX_COUNT + ", not " + count + ".");
+        return requireRange(what, count, 1, MAX_COUNT);
+    }
+
+    public static int requireRange(String what, int value, int least, int most) {
+        if (value < least || value > most) {
+            throw new IllegalArgumentException(what + " must be " + least + " to " + most + ", not " + value + ".");
         }
-        return count;
+        return value;
+    }
+
+    public static void requireLength(String what, byte[] bytes, int length) {
+        if (bytes.length != length) {
+            throw new IllegalArgumentException(what + " has " + length + " bytes, not " + bytes.length + ".");
+        }
     }
 
     public static void requireWithin(long offset, long length, long size, Object container) {

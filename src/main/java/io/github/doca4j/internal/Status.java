@@ -29,12 +29,13 @@ public final class Status {
     }
 
     public static DocaCallException failure(String function, int code) {
+        return failure(function, code, advice(function, code));
+    }
+
+    public static DocaCallException failure(String function, int code, String advice) {
         String reasons = HostLog.recentErrors(function);
         return new DocaCallException(
-                function,
-                code,
-                description(code),
-                advice(function, code) + (reasons.isEmpty() ? "" : " DOCA logged: " + reasons));
+                function, code, description(code), advice + (reasons.isEmpty() ? "" : " DOCA logged: " + reasons));
     }
 
     public static String description(int code) {
@@ -50,6 +51,9 @@ public final class Status {
         if (function.equals("doca_dpa_thread_start")
                 && (error == DocaError.DRIVER || error == DocaError.INVALID_VALUE)) {
             return "If the thread has an affinity, check that its EU or EU group is available to this device (dpaeumgmt lists them; ids need not start at 0) and within any validation resources.";
+        }
+        if (function.matches(".*(_connect|_create_from_export)")) {
+            return "The descriptor may be corrupt, of another kind, or stale because its owner has closed it or ended. Have the peer export a new one.";
         }
         return switch (error) {
             case NOT_SUPPORTED ->

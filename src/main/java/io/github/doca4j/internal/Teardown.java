@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** One attempt to close a node and all that depends on it. Several may run at once over the same nodes. */
@@ -51,11 +52,18 @@ public final class Teardown {
 
     /** Finishes a new resource, and closes it if that fails. */
     public static <T extends Owned> T closingOnFailure(T resource, Runnable finish) {
-        try {
+        return building(resource.node, () -> {
             finish.run();
             return resource;
+        });
+    }
+
+    /** Builds on a new node, and closes that if building fails. */
+    public static <T> T building(Node node, Supplier<T> build) {
+        try {
+            return build.get();
         } catch (RuntimeException | Error failure) {
-            closeAfter(failure, resource.node);
+            closeAfter(failure, node);
             throw failure;
         }
     }

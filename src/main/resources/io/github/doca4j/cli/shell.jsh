@@ -1,8 +1,12 @@
 // jshell runs this at its start and after /reset. It imports each exported package but the raw bindings.
 import io.github.doca4j.*;
+import io.github.doca4j.comch.*;
 import io.github.doca4j.doctor.*;
 import io.github.doca4j.dpa.*;
 import io.github.doca4j.emulator.*;
+import io.github.doca4j.gpi.*;
+import io.github.doca4j.rdma.*;
+import io.github.doca4j.verbs.*;
 import java.lang.foreign.*;
 import java.time.Duration;
 

@@ -19,7 +19,8 @@ public final class TextReport extends Benchmark.Listener {
         this.out = out;
     }
 
-    private void line(String format, Object... values) {
+    @SuppressWarnings("AnnotateFormatMethod") // Its annotation would be a dependency.
+private void line(String format, Object... values) {
         out.println(String.format(Locale.ROOT, format, values));
     }
 

@@ -72,7 +72,7 @@ public final class Libraries {
 
     /** {@return the function's library, after those that must be loaded before it} */
     private static List<String> librariesOf(String function) {
-        if (function.startsWith("doca_gpi_")) {
+        if (function.startsWith("doca_gpi_") || function.startsWith("doca4j_emu_gpu_")) {
             return List.of("doca_verbs", "doca_gpunetio", "doca_gpi");
         }
         if (function.startsWith("doca_gpu_")) {
@@ -102,6 +102,23 @@ public final class Libraries {
         }
         throw new MissingFunctionException(
                 function, "%s is not available in %s. %s.".formatted(function, this, detail));
+    }
+
+    /** Prefers the CUDA driver that GPUNetIO itself is linked to. */
+    public MemorySegment requireCuda(String function) {
+        try {
+            Optional<MemorySegment> linked =
+                    loadLast(librariesOf("doca_gpu_create")).find(function);
+            return (linked.isPresent()
+                            ? linked
+                            : SharedObject.open("libcuda.so.1").find(function))
+                    .orElseThrow(() -> new IOException("libcuda.so.1 does not have it"));
+        } catch (IOException e) {
+            throw new MissingFunctionException(
+                    function,
+                    "%s is not available: %s. A GPU needs DOCA GPUNetIO and the CUDA driver."
+                            .formatted(function, e.getMessage()));
+        }
     }
 
     private SharedObject loadLast(List<String> libraries) throws IOException {

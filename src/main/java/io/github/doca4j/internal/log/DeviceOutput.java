@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -33,6 +34,7 @@ public final class DeviceOutput {
     private final Path directory;
     private final List<Tail> tails = new CopyOnWriteArrayList<>();
     private Level lastLevel = Level.INFO;
+    private volatile @Nullable String lastError;
 
     private DeviceOutput(Path directory) {
         this.directory = directory;
@@ -69,6 +71,9 @@ public final class DeviceOutput {
     private void log(String raw) {
         Logs.Line line = Logs.parse(raw, lastLevel);
         lastLevel = line.level();
+        if (lastLevel.isMoreSpecificThan(Level.ERROR)) {
+            lastError = line.text();
+        }
         Logs.kernel().log(line.level(), "{}", line.text());
     }
 
@@ -90,6 +95,11 @@ public final class DeviceOutput {
 
     public void drain() {
         tails.forEach(Tail::drain);
+    }
+
+    public Optional<String> lastError() {
+        drain();
+        return Optional.ofNullable(lastError);
     }
 
     /** DOCA names it after the log file and the process. */

@@ -1,0 +1,140 @@
+package io.github.doca4j.comch;
+
+import static io.github.doca4j.raw.doca_ctx_h.doca_ctx_start;
+import static io.github.doca4j.raw.doca_ctx_h.doca_ctx_stop;
+import static io.github.doca4j.raw.doca_pe_h.doca_pe_connect_ctx;
+import static io.github.doca4j.raw.doca_pe_h.doca_pe_progress;
+import static io.github.doca4j.raw.doca_pe_h.doca_task_free;
+import static io.github.doca4j.raw.doca_pe_h.doca_task_get_status;
+import static io.github.doca4j.raw.doca_pe_h.doca_task_submit;
+
+import io.github.doca4j.DocaError;
+import io.github.doca4j.internal.Contexts;
+import io.github.doca4j.internal.Deadline;
+import io.github.doca4j.internal.Handles;
+import io.github.doca4j.internal.Node;
+import io.github.doca4j.raw.doca_pe_h;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A progress engine with one context, and that context's tasks. For the holder of its node's lock. */
+final class Engine {
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);
+
+    /** For upcall stubs and messages, which must last as long as the context. */
+    final Arena arena = Arena.ofAuto();
+
+    private final Node node;
+    private final MemorySegment engine;
+    private final Set<MemorySegment> idle = new HashSet<>();
+
+    /** What the stubs refer to. It must not lead back to their arena, or that could never be collected. */
+    final Outcomes outcomes = new Outcomes();
+
+    /** A task that has ended, with what it received. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared, and the array is handed on.
+record Outcome(MemorySegment task, int status, byte[] message) {}
+
+    static final class Outcomes {
+        private final Deque<Outcome> ended = new ArrayDeque<>();
+        private @Nullable Throwable failure;
+
+        /** The body of an upcall, from which any exception would end the JVM. */
+        void record(MemorySegment task, UnaryOperator<MemorySegment> asTask, Function<MemorySegment, byte[]> read) {
+            try {
+                MemorySegment done = asTask.apply(task);
+                int status = doca_task_get_status(done);
+                ended.add(new Outcome(done, status, status == 0 ? read.apply(task) : new byte[0]));
+            } catch (Throwable thrown) {
+                failure = thrown;
+            }
+        }
+    }
+
+    @SuppressWarnings("ReachabilityFenceUsage") // The step holds the arena until the context is gone.
+Engine(Node node) {
+        this.node = node;
+        node.afterClose(() -> Reference.reachabilityFence(arena));
+        engine = node.acquire(
+                "doca_pe_create", doca_pe_h::doca_pe_create, "doca_pe_destroy", doca_pe_h::doca_pe_destroy);
+    }
+
+    void connect(MemorySegment context) {
+        node.check("doca_pe_connect_ctx", doca_pe_connect_ctx(engine, context));
+    }
+
+    void start(MemorySegment context) {
+        node.check("doca_ctx_start", doca_ctx_start(context));
+        node.onClose("doca_ctx_stop", () -> stop(context));
+    }
+
+    /** Takes a new task, to be freed when the context stops at the latest. */
+    void own(MemorySegment task) {
+        idle.add(task);
+    }
+
+    /** Returns false if the other end has no room yet. Unless it is accepted, the task stays idle. */
+    boolean submit(MemorySegment task) {
+        int code = doca_task_submit(task);
+        if (code == DocaError.AGAIN.code()) {
+            return false;
+        }
+        node.check("doca_task_submit", code);
+        idle.remove(task);
+
+        return true;
+    }
+
+    void free(MemorySegment task) {
+        idle.remove(task);
+        doca_task_free(task);
+    }
+
+    /** {@return the oldest task that has ended, which is idle from now on} */
+    Optional<Outcome> next() {
+        while (outcomes.ended.isEmpty() && doca_pe_progress(engine) != 0) {
+            Throwable failure = outcomes.failure;
+            if (failure != null) {
+                outcomes.failure = null;
+                throw Handles.unchecked(failure);
+            }
+        }
+        Outcome outcome = outcomes.ended.poll();
+        if (outcome != null) {
+
+            idle.add(outcome.task);
+        }
+        return Optional.ofNullable(outcome);
+    }
+
+    /** A context becomes idle once DOCA has failed its tasks and those have been freed. */
+    private int stop(MemorySegment context) {
+        int code = Contexts.isIdle(context) ? 0 : doca_ctx_stop(context);
+        if (code != 0 && code != DocaError.IN_PROGRESS.code()) {
+            return code;
+        }
+        Deadline deadline = Deadline.after(STOP_TIMEOUT);
+        while (true) {
+            List.copyOf(idle).forEach(this::free);
+            if (next().isEmpty()) {
+                if (Contexts.isIdle(context)) {
+                    return 0;
+                }
+                if (!deadline.pause()) {
+                    return DocaError.TIME_OUT.code();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,228 @@
+package io.github.doca4j.comch;
+
+import static io.github.doca4j.raw.doca_comch_consumer_h.doca_comch_consumer_as_ctx;
+import static io.github.doca4j.raw.doca_comch_consumer_h.doca_comch_consumer_completion_set_dpa_thread;
+import static io.github.doca4j.raw.doca_comch_consumer_h.doca_comch_consumer_completion_set_imm_data_len;
+import static io.github.doca4j.raw.doca_comch_consumer_h.doca_comch_consumer_completion_set_max_num_recv;
+import static io.github.doca4j.raw.doca_comch_consumer_h.doca_comch_consumer_completion_start;
+import static io.github.doca4j.raw.doca_comch_consumer_h.doca_comch_consumer_completion_stop;
+import static io.github.doca4j.raw.doca_comch_consumer_h.doca_comch_consumer_set_completion;
+import static io.github.doca4j.raw.doca_comch_consumer_h.doca_comch_consumer_set_dev_max_num_recv;
+import static io.github.doca4j.raw.doca_comch_producer_h.doca_comch_producer_as_ctx;
+import static io.github.doca4j.raw.doca_comch_producer_h.doca_comch_producer_task_send_alloc_init;
+import static io.github.doca4j.raw.doca_comch_producer_h.doca_comch_producer_task_send_as_task;
+import static io.github.doca4j.raw.doca_comch_producer_h.doca_comch_producer_task_send_set_conf;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.util.Objects.requireNonNull;
+
+import io.github.doca4j.DocaCallException;
+import io.github.doca4j.DocaTimeoutException;
+import io.github.doca4j.Resource;
+import io.github.doca4j.dpa.DpaThread;
+import io.github.doca4j.internal.Contexts;
+import io.github.doca4j.internal.Deadline;
+import io.github.doca4j.internal.Internals;
+import io.github.doca4j.internal.Node;
+import io.github.doca4j.raw.doca_comch_consumer_h;
+import io.github.doca4j.raw.doca_comch_producer_h;
+import io.github.doca4j.raw.doca_comch_producer_task_send_completion_cb_t;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Sends short messages, in order, to a DPA thread. A message triggers the thread, which reads it from
+ * {@link #completion()}. Nothing is sent until a kernel has posted receives with
+ * {@code doca_dpa_dev_comch_consumer_ack} on {@link #consumer()}; without one, sending waits.
+ */
+public final class MessageSender extends Resource {
+    private final Node node;
+    private final Engine engine;
+    private final MemorySegment producer;
+    private final int consumerId;
+    private final int messageBytes;
+    private final DpaConsumer consumer;
+    private final ConsumerCompletion completion;
+    /** DOCA reads a message from its slot until the task has ended. */
+    private final Deque<MemorySegment> freeSlots = new ArrayDeque<>();
+
+    private final Map<MemorySegment, MemorySegment> slotOfTask = new HashMap<>();
+
+    private MessageSender(Node node, DpaThread thread, int capacity, int messageBytes) {
+        super(node, 0);
+        this.node = node;
+        this.messageBytes = messageBytes;
+        MemorySegment results = startCompletion(node, thread, capacity, messageBytes);
+        completion = new ConsumerCompletion(
+                node,
+                node.query(
+                        "doca_comch_consumer_completion_get_dpa_handle",
+                        doca_comch_consumer_h::doca_comch_consumer_completion_get_dpa_handle));
+        engine = new Engine(node);
+        engine.arena
+                .allocate((long) capacity * messageBytes)
+                .elements(MemoryLayout.sequenceLayout(messageBytes, JAVA_BYTE))
+                .forEach(freeSlots::add);
+
+        MessageQueue queue = new MessageQueue(node, thread.dpa(), true, messageBytes);
+        MemorySegment receiving = doca_comch_consumer_as_ctx(queue.consumer);
+        Contexts.putOnDpa(node, receiving, thread.dpa());
+        node.check(
+                "doca_comch_consumer_set_completion", doca_comch_consumer_set_completion(queue.consumer, results, 0));
+        node.check(
+                "doca_comch_consumer_set_dev_max_num_recv",
+                doca_comch_consumer_set_dev_max_num_recv(queue.consumer, capacity));
+        Contexts.start(node, receiving);
+        consumerId = queue.consumerId();
+        consumer = new DpaConsumer(
+                node,
+                node.query(
+                        "doca_comch_consumer_get_dpa_handle",
+                        doca_comch_consumer_h::doca_comch_consumer_get_dpa_handle));
+
+        producer = queue.createProducer();
+        MemorySegment sending = doca_comch_producer_as_ctx(producer);
+        MemorySegment callback = callback(engine.outcomes, engine.arena);
+        engine.connect(sending);
+        node.check(
+                "doca_comch_producer_task_send_set_conf",
+                doca_comch_producer_task_send_set_conf(producer, callback, callback, capacity));
+        engine.start(sending);
+    }
+
+    /**
+     * Creates a queue to the thread.
+     *
+     * @param capacity how many receives the kernel can have posted
+     * @param messageBytes the most bytes in a message; the device sets a low limit
+     */
+    public static MessageSender to(DpaThread thread, int capacity, int messageBytes) {
+        return MessageQueue.create(
+                "MessageSender",
+                thread,
+                thread.dpa(),
+                capacity,
+                messageBytes,
+                node -> new MessageSender(node, thread, capacity, messageBytes));
+    }
+
+    private static MemorySegment startCompletion(Node node, DpaThread thread, int capacity, int messageBytes) {
+        MemorySegment results = node.acquire(
+                "doca_comch_consumer_completion_create",
+                doca_comch_consumer_h::doca_comch_consumer_completion_create,
+                "doca_comch_consumer_completion_destroy",
+                doca_comch_consumer_h::doca_comch_consumer_completion_destroy);
+        node.check(
+                "doca_comch_consumer_completion_set_max_num_recv",
+                doca_comch_consumer_completion_set_max_num_recv(results, capacity));
+        node.check(
+                "doca_comch_consumer_completion_set_imm_data_len",
+                doca_comch_consumer_completion_set_imm_data_len(results, messageBytes));
+        node.check(
+                "doca_comch_consumer_completion_set_dpa_thread",
+                doca_comch_consumer_completion_set_dpa_thread(
+                        results, Internals.node(thread).pointer()));
+        node.check("doca_comch_consumer_completion_start", doca_comch_consumer_completion_start(results));
+        node.onCloseStop("doca_comch_consumer_completion_stop", () -> doca_comch_consumer_completion_stop(results));
+        return results;
+    }
+
+    private static MemorySegment callback(Engine.Outcomes outcomes, Arena arena) {
+        return doca_comch_producer_task_send_completion_cb_t.allocate(
+                (task, _, _) -> outcomes.record(
+                        task, doca_comch_producer_h::doca_comch_producer_task_send_as_task, _ -> new byte[0]),
+                arena);
+    }
+
+    /** {@return the kernel's end of the queue} */
+    public DpaConsumer consumer() {
+        return consumer;
+    }
+
+    /** {@return where the thread finds the messages} */
+    public ConsumerCompletion completion() {
+        return completion;
+    }
+
+    /**
+     * Sends a message, and waits for room if need be.
+     *
+     * @throws DocaTimeoutException if there is no room in time; the message has then not been sent
+     * @throws DocaCallException if an earlier message has failed
+     */
+    public void send(byte[] message, Duration timeout) {
+        await(() -> trySend(message), timeout, "had no room for");
+    }
+
+    /** Sends a message if there is room now, and returns whether there was. */
+    public boolean trySend(byte[] message) {
+        if (message.length > messageBytes) {
+            throw new IllegalArgumentException("A message of " + message.length + " bytes does not fit " + this
+                    + ". Put larger data in memory, and send its address.");
+        }
+        return node.get(() -> {
+            collect();
+            MemorySegment slot = freeSlots.peek();
+            if (slot == null) {
+                return false;
+            }
+            slot.copyFrom(MemorySegment.ofArray(message));
+            MemorySegment task = doca_comch_producer_task_send_as_task(MemorySegment.ofAddress(node.out(
+                    "doca_comch_producer_task_send_alloc_init",
+                    out -> doca_comch_producer_task_send_alloc_init(
+                            producer, MemorySegment.NULL, slot, message.length, consumerId, out))));
+            try {
+                if (engine.submit(task)) {
+                    slotOfTask.put(task, freeSlots.pop());
+                }
+            } finally {
+                if (!slotOfTask.containsKey(task)) {
+                    engine.free(task);
+                }
+            }
+            return slotOfTask.containsKey(task);
+        });
+    }
+
+    /** Waits until all messages sent so far have reached the DPA. Closing drops those that have not. */
+    public void flush(Duration timeout) {
+        await(
+                () -> node.get(() -> {
+                    collect();
+                    return slotOfTask.isEmpty();
+                }),
+                timeout,
+                "had undelivered messages for");
+    }
+
+    private void collect() {
+        node.requireUsable();
+        node.family().requireHealthy();
+        for (Optional<Engine.Outcome> next = engine.next(); next.isPresent(); next = engine.next()) {
+            freeSlots.add(requireNonNull(slotOfTask.remove(next.get().task())));
+            engine.free(next.get().task());
+            node.check("doca_comch_producer_task_send", next.get().status());
+        }
+    }
+
+    private void await(BooleanSupplier done, Duration timeout, String state) {
+        Deadline deadline = Deadline.after(timeout);
+        if (!node.family().await(done, this, deadline)) {
+            throw new DocaTimeoutException(this + " " + state + " " + deadline
+                    + ". Check that the thread runs, and that a kernel posts receives with doca_dpa_dev_comch_consumer_ack. "
+                    + node.family().hangAdvice());
+        }
+    }
+
+    @Override
+    protected String details() {
+        return "messages of up to " + messageBytes + " bytes";
+    }
+}

@@ -1,0 +1,152 @@
+package io.github.doca4j.gpi;
+
+import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_add_dev;
+import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_destroy;
+import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_dmabuf_memrange;
+import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_memrange;
+import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_permissions;
+import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_start;
+import static java.util.Objects.requireNonNull;
+
+import io.github.doca4j.Resource;
+import io.github.doca4j.dpa.Access;
+import io.github.doca4j.internal.Blobs;
+import io.github.doca4j.internal.Internals;
+import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.Out;
+import io.github.doca4j.internal.Permissions;
+import io.github.doca4j.internal.gpi.GpiCalls;
+import io.github.doca4j.internal.raw.libc_h;
+import io.github.doca4j.raw.doca_mmap_h;
+import io.github.doca4j.rdma.MemoryDescriptor;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * Memory that a GPU's requests name by an {@link #id()} and an offset. The same id names, for each endpoint, the peer's
+ * memory that has been {@linkplain #attachPeer attached}.
+ */
+public final class GpiBind extends Resource {
+    private final Node node;
+    private final GpiDomain domain;
+    private final Set<Access> access;
+    private final long byteSize;
+    private final long id;
+    /** Imported mmaps, which may go only after the bind has been detached. */
+    private final Deque<MemorySegment> imports = new ArrayDeque<>();
+
+    private GpiBind(Node node, GpiDomain domain, long byteSize, Set<Access> access) {
+        super(node, 0);
+        this.node = node;
+        this.domain = domain;
+        this.access = access;
+        this.byteSize = byteSize;
+        GpiCalls calls = domain.gpi().calls;
+        MemorySegment parent = Internals.node(domain).pointer();
+        node.onClose("doca_mmap_destroy", this::destroyImports);
+        id = Out.value(
+                "doca_gpi_domain_attach_local_mmap",
+                out -> calls.call("doca_gpi_domain_attach_local_mmap", parent, node.pointer(), out),
+                domain.settings().values::check);
+        node.onClose("doca_gpi_domain_detach_mmap", () -> calls.call("doca_gpi_domain_detach_mmap", parent, id));
+    }
+
+    static GpiBind create(
+            GpiDomain domain,
+            Node memory,
+            long address,
+            long byteSize,
+            Supplier<OptionalInt> openDmaBuf,
+            Access[] rights) {
+        Set<Access> access = Set.copyOf(Arrays.asList(rights));
+        int permissions = Permissions.mask(access);
+        MemorySegment start = MemorySegment.ofAddress(address);
+        return Node.create("GpiBind", List.of(Internals.node(domain), memory), node -> {
+            OptionalInt dmaBuf = openDmaBuf.get();
+            dmaBuf.ifPresent(file -> node.afterClose(() -> libc_h.close(file)));
+            MemorySegment mmap = node.acquire(
+                    "doca_mmap_create",
+                    doca_mmap_h::doca_mmap_create,
+                    "doca_mmap_destroy",
+                    doca_mmap_h::doca_mmap_destroy);
+            node.check(
+                    "doca_mmap_add_dev", doca_mmap_add_dev(mmap, device(domain).pointer()));
+            if (dmaBuf.isPresent()) {
+                node.check(
+                        "doca_mmap_set_dmabuf_memrange",
+                        doca_mmap_set_dmabuf_memrange(mmap, dmaBuf.getAsInt(), start, 0, byteSize));
+            } else {
+                node.check("doca_mmap_set_memrange", doca_mmap_set_memrange(mmap, start, byteSize));
+            }
+            node.check("doca_mmap_set_permissions", doca_mmap_set_permissions(mmap, permissions));
+            node.check("doca_mmap_start", doca_mmap_start(mmap));
+            return new GpiBind(node, domain, byteSize, access);
+        });
+    }
+
+    private static Node device(GpiDomain domain) {
+        return Internals.node(domain.gpi().device());
+    }
+
+    private int destroyImports() {
+        for (; !imports.isEmpty(); imports.pop()) {
+            int code = doca_mmap_destroy(imports.getFirst());
+            if (code != 0) {
+                return code;
+            }
+        }
+        return 0;
+    }
+
+    /** {@return the number by which a GPU's requests name it} */
+    public long id() {
+        node.requireUsable();
+        return id;
+    }
+
+    /** {@return the size of the local memory in bytes} */
+    public long byteSize() {
+        return byteSize;
+    }
+
+    /** {@return what a peer passes to {@link #attachPeer} to reach the local memory} */
+    public MemoryDescriptor export() {
+        Permissions.requireRemote(access, this);
+        return MemoryDescriptor.fromRaw(Blobs.exportMmap(node, node.pointer(), device(domain)));
+    }
+
+    /** Makes a peer's memory the counterpart of this bind at an endpoint, for as long as the bind lasts. */
+    public void attachPeer(int endpoint, MemoryDescriptor peer) {
+        long index = domain.requireEndpoint(endpoint);
+        requireNonNull(peer, "peer");
+        node.setUp(() -> {
+            MemorySegment mmap =
+                    Out.pointer("doca_mmap_create_from_export", out -> Blobs.importMmap(peer, device(domain), out));
+            imports.push(mmap);
+            domain.settings()
+                    .values
+                    .check(
+                            "doca_gpi_domain_attach_remote_mmap",
+                            domain.gpi()
+                                    .calls
+                                    .call(
+                                            "doca_gpi_domain_attach_remote_mmap",
+                                            Internals.node(domain).pointer(),
+                                            index,
+                                            mmap,
+                                            id));
+            return mmap;
+        });
+    }
+
+    @Override
+    protected String details() {
+        return "id " + id + ", " + byteSize + " bytes";
+    }
+}

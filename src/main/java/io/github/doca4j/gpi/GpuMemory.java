@@ -1,0 +1,124 @@
+package io.github.doca4j.gpi;
+
+import static io.github.doca4j.raw.doca_gpunetio_h.doca_gpu_dmabuf_fd;
+import static io.github.doca4j.raw.doca_gpunetio_h.doca_gpu_mem_alloc;
+import static io.github.doca4j.raw.doca_gpunetio_h.doca_gpu_mem_free;
+import static io.github.doca4j.raw.doca_types_h.DOCA_GPU_MEM_TYPE_CPU_GPU;
+import static io.github.doca4j.raw.doca_types_h.DOCA_GPU_MEM_TYPE_GPU;
+import static io.github.doca4j.raw.doca_types_h.DOCA_GPU_MEM_TYPE_GPU_CPU;
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import io.github.doca4j.Resource;
+import io.github.doca4j.internal.Internals;
+import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.ScopeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** Memory that a GPU's kernels can use. Stop those before it is closed. */
+public final class GpuMemory extends Resource {
+    /** The size of a GPU's pages, to which RDMA needs its memory aligned. */
+    private static final long ALIGNMENT = 64 * 1024;
+
+    /** Where the memory lies, and who can reach it. */
+    public enum Placement {
+        /** On the GPU, and out of the CPU's reach. */
+        GPU,
+        /** On the GPU, and mapped for the CPU too. That needs GDRCopy. */
+        GPU_AND_CPU,
+        /** On the host, and mapped for the GPU too. */
+        CPU_AND_GPU
+    }
+
+    private final Gpu gpu;
+    private final Placement placement;
+    private final long address;
+    private final long byteSize;
+    private final long allocatedBytes;
+    private final @Nullable MemorySegment segment;
+
+    private GpuMemory(Node node, Gpu gpu, long byteSize, Placement placement) {
+        super(node, 0);
+        this.gpu = gpu;
+        this.placement = placement;
+        this.byteSize = byteSize;
+        long rounded = Math.ceilDiv(byteSize, ALIGNMENT) * ALIGNMENT;
+        allocatedBytes = rounded;
+        int type = switch (placement) {
+            case GPU -> DOCA_GPU_MEM_TYPE_GPU();
+            case GPU_AND_CPU -> DOCA_GPU_MEM_TYPE_GPU_CPU();
+            case CPU_AND_GPU -> DOCA_GPU_MEM_TYPE_CPU_GPU();
+        };
+        MemorySegment device = Internals.node(gpu).pointer();
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment forCpu = placement == Placement.GPU ? MemorySegment.NULL : arena.allocate(ADDRESS);
+            address = node.acquire(
+                            "doca_gpu_mem_alloc",
+                            out -> gpu.cuda.current(
+                                    () -> doca_gpu_mem_alloc(device, rounded, ALIGNMENT, type, out, forCpu)),
+                            "doca_gpu_mem_free",
+                            memory -> gpu.cuda.current(() -> doca_gpu_mem_free(device, memory)))
+                    .address();
+            segment = placement == Placement.GPU
+                    ? null
+                    : forCpu.get(ADDRESS, 0).reinterpret(byteSize, new ScopeMemory(node).arena(), null);
+        }
+    }
+
+    static GpuMemory allocate(Gpu gpu, long byteSize, Placement placement) {
+        if (byteSize < 1 || byteSize > Long.MAX_VALUE - ALIGNMENT) {
+            throw new IllegalArgumentException("GPU memory cannot have " + byteSize + " bytes.");
+        }
+        return Node.create(
+                "GpuMemory", List.of(Internals.node(gpu)), node -> new GpuMemory(node, gpu, byteSize, placement));
+    }
+
+    /** {@return its address on the GPU, for a CUDA kernel} */
+    public long address() {
+        Internals.node(this).requireUsable();
+        return address;
+    }
+
+    /** {@return its size in bytes} */
+    public long byteSize() {
+        return byteSize;
+    }
+
+    /** {@return where it lies} */
+    public Placement placement() {
+        return placement;
+    }
+
+    /** {@return the memory as the CPU sees it, until it is closed} */
+    public MemorySegment segment() {
+        if (segment == null) {
+            throw new IllegalStateException(
+                    "The CPU cannot reach " + this + ". Allocate it as GPU_AND_CPU or CPU_AND_GPU.");
+        }
+        return segment;
+    }
+
+    /** {@return a dma-buf for it, if the kernel and the driver have those} Without one, RDMA needs nvidia-peermem. */
+    OptionalInt openDmaBuf() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment out = arena.allocate(JAVA_INT);
+            boolean opened = placement != Placement.CPU_AND_GPU
+                    && gpu.cuda.current(() -> doca_gpu_dmabuf_fd(
+                                    Internals.node(gpu).pointer(),
+                                    MemorySegment.ofAddress(address),
+                                    allocatedBytes,
+                                    out))
+                            == 0;
+            return opened ? OptionalInt.of(out.get(JAVA_INT, 0)) : OptionalInt.empty();
+        }
+    }
+
+    @Override
+    protected String details() {
+        return byteSize + " bytes, " + placement;
+    }
+}

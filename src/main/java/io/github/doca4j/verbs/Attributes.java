@@ -1,0 +1,36 @@
+package io.github.doca4j.verbs;
+
+import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.Teardown;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.ToIntFunction;
+
+/** One of DOCA's attribute objects, which lives for the length of a call. */
+final class Attributes implements AutoCloseable {
+    private final Node owner;
+    private final Node node;
+
+    /** It is a node under its owner, so that it is not lost if DOCA refuses to destroy it. */
+    Attributes(Node owner, String type, ToIntFunction<MemorySegment> create, ToIntFunction<MemorySegment> destroy) {
+        this.owner = owner;
+        node = Node.create("Attributes", List.of(owner), created -> {
+            created.acquire(type + "_create", create, type + "_destroy", destroy);
+            return created;
+        });
+    }
+
+    MemorySegment pointer() {
+        return node.pointer();
+    }
+
+    Attributes set(String function, ToIntFunction<MemorySegment> setter) {
+        owner.check(function, setter.applyAsInt(pointer()));
+        return this;
+    }
+
+    @Override
+    public void close() {
+        Teardown.close(node, Teardown.defaultDeadline());
+    }
+}

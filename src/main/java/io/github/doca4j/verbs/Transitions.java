@@ -1,0 +1,173 @@
+package io.github.doca4j.verbs;
+
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_ADDR_TYPE_IPv4;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_ADDR_TYPE_IPv6;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATOMIC_MODE_IB_SPEC;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_ACK_TIMEOUT;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_AH_ATTR;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_ALLOW_REMOTE_READ;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_ALLOW_REMOTE_WRITE;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_ATOMIC_MODE;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_DEST_QP_NUM;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_MIN_RNR_TIMER;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_NEXT_STATE;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_PATH_MTU;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_PKEY_INDEX;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_PORT_NUM;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_RETRY_CNT;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_RNR_RETRY;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_RQ_PSN;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_SQ_PSN;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_STATE_ERR;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_STATE_INIT;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_STATE_RTR;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_STATE_RTS;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_ah_attr_create;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_ah_attr_set_addr_type;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_ah_attr_set_gid;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_ah_attr_set_hop_limit;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_ah_attr_set_sgid_index;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_ack_timeout;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_ah_attr;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_allow_remote_read;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_allow_remote_write;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_atomic_mode;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_dest_qp_num;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_min_rnr_timer;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_next_state;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_path_mtu;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_port_num;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_retry_cnt;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_rnr_retry;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_rq_psn;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_sq_psn;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_modify;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.github.doca4j.dpa.Access;
+import io.github.doca4j.internal.Internals;
+import io.github.doca4j.internal.Node;
+import io.github.doca4j.raw.doca_verbs_h;
+import io.github.doca4j.rdma.Gid;
+import io.github.doca4j.rdma.Mtu;
+import java.net.Inet4Address;
+import java.lang.foreign.Arena;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+
+/** The attributes that each change of a queue pair's state takes. For the holder of the node's locks. */
+record Transitions(Node node, VerbsContext context, Gid gid, Set<Access> access, Mtu mtu, int receiverNotReadyRetries) {
+    private static final short PORT = 1;
+    private static final byte HOP_LIMIT = (byte) 255;
+    /** 4.096 microseconds times two to this power: 67 ms. */
+    private static final short ACK_TIMEOUT = 14;
+
+    private static final short RETRIES = 7;
+    /** The shortest wait before a send is tried again. */
+    private static final short RECEIVER_NOT_READY_TIMER = 1;
+
+    void toInit() {
+        modify(DOCA_VERBS_QP_STATE_INIT(), attributes -> {
+            attributes
+                    .set(
+                            "doca_verbs_qp_attr_set_allow_remote_write",
+                            to -> doca_verbs_qp_attr_set_allow_remote_write(
+                                    to, access.contains(Access.REMOTE_WRITE) ? 1 : 0))
+                    .set(
+                            "doca_verbs_qp_attr_set_allow_remote_read",
+                            to -> doca_verbs_qp_attr_set_allow_remote_read(
+                                    to, access.contains(Access.REMOTE_READ) ? 1 : 0))
+                    .set("doca_verbs_qp_attr_set_port_num", to -> doca_verbs_qp_attr_set_port_num(to, PORT));
+            return DOCA_VERBS_QP_ATTR_ALLOW_REMOTE_WRITE()
+                    | DOCA_VERBS_QP_ATTR_ALLOW_REMOTE_READ()
+                    | DOCA_VERBS_QP_ATTR_PKEY_INDEX()
+                    | DOCA_VERBS_QP_ATTR_PORT_NUM()
+                    | allowAtomics(attributes);
+        });
+    }
+
+    private int allowAtomics(Attributes attributes) {
+        if (!access.contains(Access.REMOTE_ATOMIC)) {
+            return 0;
+        }
+        attributes.set(
+                "doca_verbs_qp_attr_set_atomic_mode",
+                to -> doca_verbs_qp_attr_set_atomic_mode(to, DOCA_VERBS_QP_ATOMIC_MODE_IB_SPEC()));
+        return DOCA_VERBS_QP_ATTR_ATOMIC_MODE();
+    }
+
+    void toReadyToReceive(QueuePairDescriptor peer) {
+        int addressType = gid.address() instanceof java.net.Inet4Address
+                ? DOCA_VERBS_ADDR_TYPE_IPv4()
+                : DOCA_VERBS_ADDR_TYPE_IPv6();
+        try (Arena arena = Arena.ofConfined();
+                Attributes path = new Attributes(
+                        node,
+                        "doca_verbs_ah_attr",
+                        out -> doca_verbs_ah_attr_create(Internals.node(context).pointer(), out),
+                        doca_verbs_h::doca_verbs_ah_attr_destroy)) {
+            path.set("doca_verbs_ah_attr_set_addr_type", to -> doca_verbs_ah_attr_set_addr_type(to, addressType))
+                    .set(
+                            "doca_verbs_ah_attr_set_sgid_index",
+                            to -> doca_verbs_ah_attr_set_sgid_index(to, (byte) gid.index()))
+                    .set("doca_verbs_ah_attr_set_hop_limit", to -> doca_verbs_ah_attr_set_hop_limit(to, HOP_LIMIT))
+                    .set(
+                            "doca_verbs_ah_attr_set_gid",
+                            to -> doca_verbs_ah_attr_set_gid(to, arena.allocateFrom(JAVA_BYTE, peer.gid())));
+            modify(DOCA_VERBS_QP_STATE_RTR(), attributes -> {
+                attributes
+                        .set("doca_verbs_qp_attr_set_rq_psn", to -> doca_verbs_qp_attr_set_rq_psn(to, 0))
+                        .set(
+                                "doca_verbs_qp_attr_set_dest_qp_num",
+                                to -> doca_verbs_qp_attr_set_dest_qp_num(to, peer.number()))
+                        .set(
+                                "doca_verbs_qp_attr_set_min_rnr_timer",
+                                to -> doca_verbs_qp_attr_set_min_rnr_timer(to, RECEIVER_NOT_READY_TIMER))
+                        .set("doca_verbs_qp_attr_set_path_mtu", to -> doca_verbs_qp_attr_set_path_mtu(to, mtu.code()))
+                        .set(
+                                "doca_verbs_qp_attr_set_ah_attr",
+                                to -> doca_verbs_qp_attr_set_ah_attr(to, path.pointer()));
+                return DOCA_VERBS_QP_ATTR_RQ_PSN()
+                        | DOCA_VERBS_QP_ATTR_DEST_QP_NUM()
+                        | DOCA_VERBS_QP_ATTR_MIN_RNR_TIMER()
+                        | DOCA_VERBS_QP_ATTR_PATH_MTU()
+                        | DOCA_VERBS_QP_ATTR_AH_ATTR();
+            });
+        }
+    }
+
+    void toReadyToSend() {
+        modify(DOCA_VERBS_QP_STATE_RTS(), attributes -> {
+            attributes
+                    .set("doca_verbs_qp_attr_set_sq_psn", to -> doca_verbs_qp_attr_set_sq_psn(to, 0))
+                    .set(
+                            "doca_verbs_qp_attr_set_ack_timeout",
+                            to -> doca_verbs_qp_attr_set_ack_timeout(to, ACK_TIMEOUT))
+                    .set("doca_verbs_qp_attr_set_retry_cnt", to -> doca_verbs_qp_attr_set_retry_cnt(to, RETRIES))
+                    .set(
+                            "doca_verbs_qp_attr_set_rnr_retry",
+                            to -> doca_verbs_qp_attr_set_rnr_retry(to, (short) receiverNotReadyRetries));
+            return DOCA_VERBS_QP_ATTR_SQ_PSN()
+                    | DOCA_VERBS_QP_ATTR_ACK_TIMEOUT()
+                    | DOCA_VERBS_QP_ATTR_RETRY_CNT()
+                    | DOCA_VERBS_QP_ATTR_RNR_RETRY();
+        });
+    }
+
+    void toError() {
+        modify(DOCA_VERBS_QP_STATE_ERR(), _ -> 0);
+    }
+
+    /** The function sets attributes, and returns their mask. */
+    private void modify(int state, ToIntFunction<Attributes> fill) {
+        try (Attributes attributes = new Attributes(
+                node,
+                "doca_verbs_qp_attr",
+                doca_verbs_h::doca_verbs_qp_attr_create,
+                doca_verbs_h::doca_verbs_qp_attr_destroy)) {
+            attributes.set("doca_verbs_qp_attr_set_next_state", to -> doca_verbs_qp_attr_set_next_state(to, state));
+            int mask = DOCA_VERBS_QP_ATTR_NEXT_STATE() | fill.applyAsInt(attributes);
+            node.check("doca_verbs_qp_modify", doca_verbs_qp_modify(node.pointer(), attributes.pointer(), mask));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.github.doca4j.verbs;
+
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_CONTEXT_CREATE_FLAGS_NONE;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_context_create;
+
+import io.github.doca4j.Device;
+import io.github.doca4j.DeviceInfo;
+import io.github.doca4j.Resource;
+import io.github.doca4j.internal.Devices;
+import io.github.doca4j.internal.Internals;
+import io.github.doca4j.internal.Node;
+import io.github.doca4j.raw.doca_verbs_h;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A device opened for verbs. It needs DOCA 3.2 or later, and a port that runs RoCE. */
+public final class VerbsContext extends Resource {
+    private final Device device;
+    private final @Nullable Device physical;
+
+    private VerbsContext(Node node, Device device, @Nullable Device physical) {
+        super(node, 0);
+        this.device = device;
+        this.physical = physical;
+    }
+
+    /** Opens the device or, if that is a PF on the DPU's Arm side, an SF that it chooses. */
+    public static VerbsContext open(Device device) {
+        if (!Devices.needsChildForRdma(device)) {
+            Devices.requireRdma(device);
+            return create(List.of(Internals.node(device)), device, null);
+        }
+        // The SF is open only for as long as it takes to name it to verbs.
+        try (Device child = Devices.openRdmaChild(device)) {
+            return create(List.of(Internals.node(device)), child, device);
+        }
+    }
+
+    private static VerbsContext create(List<Node> needs, Device function, @Nullable Device physical) {
+        return Node.create("VerbsContext", needs, node -> {
+            node.acquire(
+                    "doca_verbs_context_create",
+                    out -> Devices.withInfo(
+                            function,
+                            info -> doca_verbs_context_create(info, DOCA_VERBS_CONTEXT_CREATE_FLAGS_NONE(), out)),
+                    "doca_verbs_context_destroy",
+                    doca_verbs_h::doca_verbs_context_destroy);
+            return new VerbsContext(node, function, physical);
+        });
+    }
+
+    /** Creates a protection domain, within which queue pairs and memory work together. */
+    public ProtectionDomain newProtectionDomain() {
+        return ProtectionDomain.create(this, device, physical);
+    }
+
+    /** {@return the function that it runs on} */
+    public DeviceInfo info() {
+        return device.info();
+    }
+
+    @Override
+    protected String details() {
+        return info().ibName();
+    }
+}

@@ -26,6 +26,7 @@ class ShellTest {
     void aSittingSurvivesAnEditACrashAndAReset() {
         String snippets = """
                 devices()
+                System.out.println("listed" + doca.devices());
                 String source = \"""
                     #include "factor.h"
                     struct pair { unsigned a, b; } __dpa_global__;
@@ -45,6 +46,7 @@ class ShellTest {
                 }
                 Dpa dpa = start(2);
                 System.out.println(dpa.app() + "\\nfirst " + scale(dpa) + " " + dpa.bind(Kernels.class).add(new Pair(1, 2)));
+                System.out.println(dpa.bind(Kernels.class));
                 try {
                     dpa.launch("scale", Launch.threads(1), 8).await(Duration.ofSeconds(10));
                 } catch (DeviceFaultException e) {
@@ -68,8 +70,10 @@ class ShellTest {
                 .as(result.errors())
                 .containsSubsequence(
                         "NAME ",
+                        "listed\nNAME ",
                         "__dpa_rpc__ uint64_t add(struct pair p)",
                         "first 14 3",
+                        "Kernels[add, scale]",
                         "crashed true",
                         "edited 21",
                         "      DeviceBuffer#",

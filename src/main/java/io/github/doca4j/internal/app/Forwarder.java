@@ -11,10 +11,12 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -101,19 +103,25 @@ public final class Forwarder {
     }
 
     /**
-     * Defines the class.
+     * Defines the class. Its instances print as the interface's name and methods.
      *
      * @param targets for each method, a handle of its type with a leading parameter for the instance's state
      * @return a constructor that takes the state and returns an Object
      */
     public static MethodHandle define(Class<?> contract, Map<Method, MethodHandle> targets) {
         MethodHandles.Lookup lookup = LOOKUPS.get(contract);
-        List<MethodHandle> handles = targets.values().stream()
-                .map(handle -> handle.asType(handle.type().changeParameterType(0, Object.class)))
-                .toList();
+        List<String> names = new ArrayList<>();
+        List<MethodHandle> handles = new ArrayList<>();
+        targets.forEach((method, handle) -> {
+            names.add(method.getName());
+            handles.add(handle.asType(handle.type().changeParameterType(0, Object.class)));
+        });
+        String description = contract.getSimpleName() + new TreeSet<>(names);
+        names.add("toString");
+        handles.add(MethodHandles.dropArguments(MethodHandles.constant(String.class, description), 0, Object.class));
         Forwarder file = new Forwarder(contract.getName() + "$Bound");
         file.addState();
-        file.addForwards(List.copyOf(targets.keySet()), handles);
+        file.addForwards(names, handles);
         try {
             MethodHandles.Lookup defined = lookup.defineHiddenClassWithClassData(file.toBytes(contract), handles, true);
             return defined.findConstructor(defined.lookupClass(), methodType(void.class, Object.class))
@@ -188,7 +196,7 @@ public final class Forwarder {
                         .u1(Op.RETURN));
     }
 
-    private void addForwards(List<Method> contractMethods, List<MethodHandle> handles) {
+    private void addForwards(List<String> names, List<MethodHandle> handles) {
         Bytes initialiser = new Bytes();
         for (int i = 0; i < handles.size(); i++) {
             addField(STATIC | FINAL, "target" + i, "L" + HANDLE + ";");
@@ -209,7 +217,7 @@ public final class Forwarder {
                             "classDataAt",
                             "(L" + HANDLES + "$Lookup;Ljava/lang/String;Ljava/lang/Class;I)Ljava/lang/Object;"));
             initialiser.u1(Op.CHECKCAST).u2(type(HANDLE)).u1(Op.PUTSTATIC).u2(field);
-            addForward(contractMethods.get(i).getName(), handles.get(i).type(), field);
+            addForward(names.get(i), handles.get(i).type(), field);
         }
         addMethod(STATIC, "<clinit>", "()V", 4, initialiser.u1(Op.RETURN));
     }

@@ -1,0 +1,32 @@
+package io.github.doca4j.docs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.doca4j.testing.Child;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs each program of docs/examples in a JVM of its own. A comment {@code // prints TEXT} promises a line of output. */
+class ExamplesTest {
+    private static final Pattern PROMISE = Pattern.compile("// prints (.+)");
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("io.github.doca4j.docs.Manual#programs")
+    void anExampleRunsAndPrintsWhatItsCommentsSay(Path source) throws ClassNotFoundException {
+        List<String> promised = PROMISE.matcher(Manual.read(source))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+        Class<?> program = Class.forName(source.getFileName().toString().replace(".java", ""));
+
+        String output = Child.java(program).succeed();
+
+        assertThat(output).isNotBlank();
+        if (!promised.isEmpty()) {
+            assertThat(output.lines()).containsSubsequence(promised);
+        }
+    }
+}

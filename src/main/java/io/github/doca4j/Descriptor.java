@@ -3,7 +3,6 @@ package io.github.doca4j;
 import io.github.doca4j.internal.DescriptorKind;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.util.Arrays;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -65,8 +64,8 @@ public abstract class Descriptor {
             throw refusal(kind, "it is another kind of descriptor");
         }
         byte[] raw = new byte[length];
-buffer.get(raw);
-return raw;
+        buffer.get(raw);
+        return raw;
     }
 
     private static int checksum(ByteBuffer wrapped) {

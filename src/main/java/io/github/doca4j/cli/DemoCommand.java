@@ -11,14 +11,24 @@ import picocli.CommandLine.Parameters;
 final class DemoCommand implements Runnable {
     enum Example {
         LAUNCH,
-        THREADS
+        THREADS,
+        RDMA,
+        COMCH,
+        VERBS,
+        GPI
     }
 
-    @Parameters(arity = "0..1", paramLabel = "EXAMPLE", description = "launch (the default) or threads.")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "EXAMPLE",
+            description = "launch (the default), threads, rdma, comch, verbs or gpi.")
     Example example = Example.LAUNCH;
 
     @Mixin
     Target target = new Target();
+
+    @Mixin
+    Network network = new Network();
 
     @Override
     public void run() {
@@ -27,6 +37,10 @@ final class DemoCommand implements Runnable {
             switch (example) {
                 case LAUNCH -> LaunchDemo.run(device);
                 case THREADS -> ThreadsDemo.run(device);
+                case RDMA -> RdmaDemo.run(device, network);
+                case COMCH -> ComchDemo.run(device);
+                case VERBS -> VerbsDemo.run(device, network);
+                case GPI -> GpiDemo.run(device, network);
             }
         });
     }

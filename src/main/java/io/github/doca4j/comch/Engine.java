@@ -44,7 +44,7 @@ final class Engine {
 
     /** A task that has ended, with what it received. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared, and the array is handed on.
-record Outcome(MemorySegment task, int status, byte[] message) {}
+    record Outcome(MemorySegment task, int status, byte[] message) {}
 
     static final class Outcomes {
         private final Deque<Outcome> ended = new ArrayDeque<>();
@@ -63,7 +63,7 @@ record Outcome(MemorySegment task, int status, byte[] message) {}
     }
 
     @SuppressWarnings("ReachabilityFenceUsage") // The step holds the arena until the context is gone.
-Engine(Node node) {
+    Engine(Node node) {
         this.node = node;
         node.afterClose(() -> Reference.reachabilityFence(arena));
         engine = node.acquire(

@@ -83,6 +83,9 @@ public final class Deadline {
 
     @Override
     public String toString() {
-        return BigDecimal.valueOf(nanos, 9).round(new MathContext(4)).stripTrailingZeros().toPlainString() + " s";
+        return BigDecimal.valueOf(nanos, 9)
+                        .round(new MathContext(4))
+                        .stripTrailingZeros()
+                        .toPlainString() + " s";
     }
 }

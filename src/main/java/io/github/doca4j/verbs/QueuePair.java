@@ -120,7 +120,7 @@ public final class QueuePair extends Resource {
             }
             modify.run();
             state = to;
-return to;
+            return to;
         });
     }
 

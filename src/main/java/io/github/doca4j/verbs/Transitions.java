@@ -50,7 +50,6 @@ import io.github.doca4j.internal.Node;
 import io.github.doca4j.raw.doca_verbs_h;
 import io.github.doca4j.rdma.Gid;
 import io.github.doca4j.rdma.Mtu;
-import java.net.Inet4Address;
 import java.lang.foreign.Arena;
 import java.util.Set;
 import java.util.function.ToIntFunction;

@@ -20,7 +20,7 @@ public final class TextReport extends Benchmark.Listener {
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // Its annotation would be a dependency.
-private void line(String format, Object... values) {
+    private void line(String format, Object... values) {
         out.println(String.format(Locale.ROOT, format, values));
     }
 

@@ -1,4 +1,4 @@
-/* Work requests on a queue pair. Each function that waits returns 0, or the syndrome of an error. */
+/* Work requests on a queue pair. Each function that waits returns 0, or 1 for an error. */
 #include <doca_dpa_dev_buf.h>
 #include <doca_dpa_dev_verbs.h>
 

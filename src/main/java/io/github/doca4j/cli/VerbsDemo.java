@@ -104,11 +104,9 @@ final class VerbsDemo {
                 "an atomic fetched the old value and added to it");
     }
 
-    private static void requireSuccess(int syndrome) {
-        if (syndrome != 0) {
-            throw new DocaException(
-                    "A work request failed with syndrome 0x%x. Check that the port is up, and try another --gid-index."
-                            .formatted(syndrome));
+    private static void requireSuccess(int result) {
+        if (result != 0) {
+            throw new DocaException("A work request failed. Check that the port is up, and try another --gid-index.");
         }
     }
 }

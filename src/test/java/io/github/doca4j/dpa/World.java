@@ -55,6 +55,17 @@ final class World {
         HOST_BUFFER,
         BUFFER_ARRAY,
         HASH_TABLE,
+        RDMA,
+        REMOTE_MEMORY,
+        REMOTE_EVENT,
+        SENDER,
+        RECEIVER,
+        VERBS_DOMAIN,
+        QUEUE_PAIR,
+        GPI_DOMAIN,
+        GPI_BIND,
+        GPI_CHANNEL,
+        GPI_RESTART,
         COPY,
         SET_EVENT,
         RPC,
@@ -93,7 +104,7 @@ final class World {
         } catch (IllegalStateException | IllegalArgumentException refusal) {
             assertThat(refusal)
                     .hasMessageFindingMatch(
-                            "closed|unrelated|stopped|must outlive|cannot be extended|one C type|Nothing can trigger");
+                            "closed|unrelated|stopped|must outlive|cannot be extended|one C type|Nothing can trigger|Kernels cannot use|has no RDMA");
             return false;
         } catch (DocaException injectedDuringListing) {
             assertThat(injectedDuringListing).hasMessageFindingMatch("No device|refused the resources|no longer there");
@@ -102,7 +113,7 @@ final class World {
     }
 
     /** Mostly takes one of the latest that is open, so that steps build on each other. */
-    private <T extends Resource> T pick(Class<T> type, Random random) {
+    <T extends Resource> T pick(Class<T> type, Random random) {
         boolean anyState = random.nextInt(8) == 0;
         List<T> candidates = resources.stream()
                 .filter(type::isInstance)
@@ -115,7 +126,7 @@ final class World {
         return candidates.get(random.nextBoolean() ? candidates.size() - 1 : random.nextInt(candidates.size()));
     }
 
-    private <T extends Resource> T add(T resource) {
+    <T extends Resource> T add(T resource) {
         resources.add(resource);
         if (resource instanceof Dpa dpa) {
             outputDirectories.add(dpa.outputDirectory());
@@ -167,7 +178,8 @@ final class World {
             case BUFFER -> add(pick(Dpa.class, random).upload(new long[8]));
             case EVENT ->
                 add(pick(Dpa.class, random)
-                        .newEvent(List.of(SyncEvent.Direction.values()).get(random.nextInt(3))));
+                        .newEvent(List.of(SyncEvent.Direction.values())
+                                .get(random.nextInt(SyncEvent.Direction.values().length))));
             case CHAIN -> add(pick(Dpa.class, random).newChain());
             case STRUCT -> add(DeviceStruct.upload(pick(Dpa.class, random), "job", job(random)));
             case REWRITE -> {
@@ -205,6 +217,17 @@ final class World {
                 Dpa dpa = pick(Dpa.class, random);
                 dpa.call("table_put", add(DeviceHashTable.create(dpa, 2)), 1, 2);
             }
+            case RDMA,
+                    REMOTE_MEMORY,
+                    REMOTE_EVENT,
+                    SENDER,
+                    RECEIVER,
+                    VERBS_DOMAIN,
+                    QUEUE_PAIR,
+                    GPI_DOMAIN,
+                    GPI_BIND,
+                    GPI_CHANNEL,
+                    GPI_RESTART -> new NetworkSteps(this, random).act(kind);
             case COPY -> pick(DeviceBuffer.class, random).fill((byte) 1).toByteArray();
             case SET_EVENT ->
                 add(pick(Dpa.class, random).newEvent(SyncEvent.Direction.HOST_TO_DPA))

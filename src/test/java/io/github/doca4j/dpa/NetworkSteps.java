@@ -1,0 +1,97 @@
+package io.github.doca4j.dpa;
+
+import io.github.doca4j.Device;
+import io.github.doca4j.Resource;
+import io.github.doca4j.SyncEvent;
+import io.github.doca4j.comch.MessageReceiver;
+import io.github.doca4j.comch.MessageSender;
+import io.github.doca4j.emulator.Emulator;
+import io.github.doca4j.gpi.ChannelSettings;
+import io.github.doca4j.gpi.DomainSettings;
+import io.github.doca4j.gpi.Gpi;
+import io.github.doca4j.gpi.GpiBind;
+import io.github.doca4j.gpi.GpiChannel;
+import io.github.doca4j.gpi.GpiDomain;
+import io.github.doca4j.gpi.Gpu;
+import io.github.doca4j.gpi.GpuMemory;
+import io.github.doca4j.rdma.Rdma;
+import io.github.doca4j.rdma.RdmaPort;
+import io.github.doca4j.testing.Apps;
+import io.github.doca4j.verbs.ProtectionDomain;
+import io.github.doca4j.verbs.QueuePair;
+import io.github.doca4j.verbs.VerbsContext;
+import java.util.Random;
+
+/** The steps of a {@link World} that are about RDMA, message queues, verbs and GPI. */
+record NetworkSteps(World world, Random random) {
+    void act(World.Kind kind) {
+        switch (kind) {
+            case RDMA -> {
+                Completion completion = pick(Completion.class);
+                Rdma rdma = add(add(RdmaPort.open(completion.dpa()))
+                        .rdmaBuilder(completion)
+                        .maxConnections(2)
+                        .start());
+                rdma.newConnection().connect(rdma.newConnection().descriptor());
+            }
+            case REMOTE_MEMORY -> {
+                RdmaPort port = pick(RdmaPort.class);
+                add(port.importMemory(port.export(add(HostMemory.allocate(port.dpa(), 64, Access.REMOTE_READ)))));
+            }
+            case REMOTE_EVENT -> {
+                RdmaPort port = pick(RdmaPort.class);
+                add(port.importEvent(port.export(add(port.dpa().newEvent(SyncEvent.Direction.REMOTE_TO_HOST)))));
+            }
+            case SENDER -> add(MessageSender.to(pick(DpaThread.class), 2, 8)).trySend(new byte[8]);
+            case RECEIVER ->
+                add(MessageReceiver.from(pick(Completion.class), 2, 8)).tryReceive();
+            case VERBS_DOMAIN ->
+                add(add(add(VerbsContext.open(pick(Device.class))).newProtectionDomain())
+                        .device());
+            case QUEUE_PAIR -> {
+                ProtectionDomain domain = pick(ProtectionDomain.class);
+                Completion completion = add(Completion.polled(add(domain.startDpa(Apps.get("threads"))), 2));
+                QueuePair pair = add(domain.queuePairBuilder(completion).create());
+                pair.connect(pair.descriptor());
+            }
+            default -> {
+                // A BlueField's host need not have a GPU.
+                if (Emulator.isInUse()) {
+                    actOnGpi(kind);
+                }
+            }
+        }
+    }
+
+    private void actOnGpi(World.Kind kind) {
+        switch (kind) {
+            case GPI_DOMAIN -> {
+                add(Gpu.open(world.doca));
+                add(add(Gpi.builder(pick(Device.class)).start())
+                        .newDomain(DomainSettings.endpoints(1)
+                                .binds(8)
+                                .bindSize(64)
+                                .channels(8)));
+            }
+            case GPI_BIND -> {
+                GpiBind bind = add(pick(GpiDomain.class)
+                        .bind(add(pick(Gpu.class).allocate(64, GpuMemory.Placement.GPU)), Access.REMOTE_READ));
+                bind.attachPeer(0, bind.export());
+            }
+            case GPI_CHANNEL -> {
+                GpiChannel channel = add(pick(GpiDomain.class).newChannel(pick(Gpu.class), ChannelSettings.entries(2)));
+                channel.connect(0, channel.descriptor(0));
+                channel.takeGpuHandle();
+            }
+            default -> pick(Gpi.class).restart();
+        }
+    }
+
+    private <T extends Resource> T pick(Class<T> type) {
+        return world.pick(type, random);
+    }
+
+    private <T extends Resource> T add(T resource) {
+        return world.add(resource);
+    }
+}

@@ -81,6 +81,10 @@ public final class TraceJudge {
     }
 
     private void record(NativeCall call, String subject) {
+        // The trace does not say which mmaps a detach releases. Destroying one that is still attached is a violation.
+        if (call.function().startsWith("doca_gpi_domain_attach_")) {
+            return;
+        }
         call.created()
                 .ifPresent(created -> needsOfLive.put(
                         created, new HashSet<>(created.startsWith("memory#") ? List.of(subject) : List.of())));

@@ -11,6 +11,7 @@
 #define RETRY_NANOSECONDS EMU_MILLISECOND
 #define SILENCE_NANOSECONDS (2000 * EMU_MILLISECOND)
 #define NO_RECEIVE_NANOSECONDS (100 * EMU_MILLISECOND)
+#define SMALL_BYTES 4096
 
 static struct link endpoints = LIST_INIT(endpoints);
 static struct emu_signal doorbell;
@@ -260,15 +261,17 @@ void emu_endpoint_flush(struct emu_endpoint *endpoint) {
     while (first_new->previous != &endpoint->sends && !CONTAINER(first_new->previous, struct emu_send, link)->flushed)
         first_new = first_new->previous;
     /*
-     * An idle adapter reads the data within microseconds, and NVIDIA's samples count on that; this thread may not run
-     * for far longer. So the data is taken now, unless an earlier request may still change it.
+     * An adapter reads the data within microseconds, and NVIDIA's samples count on that; this thread may not run for
+     * far longer. So the data is taken now, unless an earlier request may still change it. Behind a backlog only small
+     * data is taken, to bound the memory that the copies hold.
      */
-    bool is_prompt = first_new == endpoint->sends.next;
+    bool is_idle = first_new == endpoint->sends.next;
+    bool awaits_data = !is_idle && CONTAINER(first_new->previous, struct emu_send, link)->awaits_data;
     for (struct link *link = first_new; link != &endpoint->sends; link = link->next) {
         struct emu_send *send = CONTAINER(link, struct emu_send, link);
         send->flushed = true;
-        is_prompt = is_prompt && !emu_returns_data(send->work.opcode);
-        if (is_prompt)
+        send->awaits_data = awaits_data = awaits_data || emu_returns_data(send->work.opcode);
+        if (!awaits_data && (is_idle || length_of(&send->work) <= SMALL_BYTES))
             take_data(endpoint, send);
     }
     ring();

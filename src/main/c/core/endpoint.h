@@ -29,6 +29,8 @@ struct emu_send {
     struct emu_work work;
     uint64_t sequence;
     bool flushed;
+    /* It brings data back, or was queued behind a request that does. */
+    bool awaits_data;
     /* A copy of what it sends, or room for what comes back. */
     unsigned char *data;
     uint64_t first_try;

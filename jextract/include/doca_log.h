@@ -5,6 +5,8 @@
 #include <doca_error.h>
 #include <doca_types.h>
 #include <stdio.h>
+/* NVIDIA's samples get the string functions through a DOCA header. */
+#include <string.h>
 
 struct doca_log_backend;
 

@@ -11,6 +11,7 @@ import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_set_tracing;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_set_watchdog;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_take_trace;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_take_violations;
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_resources_destroy;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.github.doca4j.Backend;
@@ -231,7 +232,12 @@ public final class Emulator implements AutoCloseable {
                 throw new DocaException(
                         "The emulator refused the resources: they name more execution units or groups than its device has, or a failure was injected.");
             }
-            return ValidationResources.adoptUnchecked(scope, resources);
+            try {
+                return ValidationResources.adoptUnchecked(scope, resources);
+            } catch (RuntimeException scopeClosed) {
+                var _ = doca_dpa_resources_destroy(resources);
+                throw scopeClosed;
+            }
         }
     }
 

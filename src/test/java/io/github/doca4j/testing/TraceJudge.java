@@ -81,9 +81,9 @@ public final class TraceJudge {
     }
 
     private void record(NativeCall call, String subject) {
-        // The trace does not say which mmaps a detach releases. Destroying one that is still attached is a violation.
-        if (call.function().startsWith("doca_gpi_domain_attach_")) {
-            return;
+        // The one call that drops needs. Its line lists those that remain.
+        if (call.function().equals("doca_gpi_domain_detach_mmap") && call.status() == 0) {
+            needsOfLive.get(subject).clear();
         }
         call.created()
                 .ifPresent(created -> needsOfLive.put(

@@ -66,6 +66,7 @@ final class Peer {
         return operate(operation, connection, offset, remote, offset, length, value);
     }
 
+    @SuppressWarnings("EnumOrdinal") // The kernel's enum has the same order.
     long operate(
             Operation operation,
             RdmaConnection connection,

@@ -38,6 +38,7 @@ public final class GpiChannel extends Resource {
     private final Set<Long> connected = new HashSet<>();
     private boolean handleTaken;
     private boolean destroyed;
+    private int refusal = DocaError.IN_USE.code();
 
     private GpiChannel(Node node, GpiDomain domain, Gpu gpu, ChannelSettings settings) {
         super(node, 0);
@@ -56,10 +57,10 @@ public final class GpiChannel extends Resource {
                         Internals.node(domain).pointer(),
                         attributes,
                         out)));
-        node.adopt(channel, "doca_gpi_channel_destroy", _ -> destroy());
+        node.adopt(channel, "doca_gpi_channel_destroy", _ -> destroyed ? 0 : refusal);
         // A channel goes before any bind that closes with it, though neither depends on the other. A refusal here is
         // left for the destroy step to report.
-        node.onQuiesce(this::destroy);
+        node.onQuiesce(() -> refusal = destroy());
     }
 
     static GpiChannel create(GpiDomain domain, Gpu gpu, ChannelSettings settings) {

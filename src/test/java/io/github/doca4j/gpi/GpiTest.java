@@ -247,6 +247,17 @@ class GpiTest extends DpaTest {
                         "doca_gpi_destroy");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"doca_gpi_channel_destroy", "doca_gpi_domain_detach_mmap", "doca_gpi_domain_destroy", "doca_gpi_stop", "doca_gpi_destroy", "doca_gpu_mem_free", "doca_gpu_destroy"})
+    void aFailedDestroyIsReportedAndASecondCloseEndsAll(String function) {
+        startSides(1, 0);
+        connect(4);
+        emulator().failCall(function, 1, DocaError.DRIVER);
+        assertRefused(CloseException.class, doca::close, function);
+        doca.close();
+        assertThat(emulator().liveObjects()).isEmpty();
+    }
+
     @Test
     void memoryIsOutOfReachOnceItIsFreed() {
         near = Side.start(doca, 1, 0);

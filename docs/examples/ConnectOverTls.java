@@ -44,7 +44,10 @@ public final class ConnectOverTls {
         out.writeInt(ours.toBytes().length);
         out.write(ours.toBytes());
         DataInputStream in = new DataInputStream(tls.getInputStream());
-        return in.readNBytes(Math.clamp(in.readInt(), 0, Descriptor.MAX_BYTES));
+        byte[] theirs = in.readNBytes(Math.clamp(in.readInt(), 0, Descriptor.MAX_BYTES));
+        // With a timeout set, closing the socket would wait for the peer to close first.
+        tls.setSoTimeout(0);
+        return theirs;
     }
 
     static SSLContext tls(KeyStore ownKey, char[] password, KeyStore peers) throws Exception {

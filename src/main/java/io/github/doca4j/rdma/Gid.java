@@ -37,7 +37,7 @@ public final class Gid {
                     Out.value("doca_rdma_cap_get_gid_table_size", out -> doca_rdma_cap_get_gid_table_size(info, out));
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment table = arena.allocate((long) count * BYTES, Long.BYTES);
-                Status.check("doca_rdma_cap_get_gid", doca_rdma_cap_get_gid(info, 0, count, table));
+                readTable(info, count, table);
                 return IntStream.range(0, count)
                         .mapToObj(index -> new Gid(
                                 index,
@@ -46,6 +46,19 @@ public final class Gid {
                         .toList();
             }
         });
+    }
+
+    /** No source says how DOCA answers for an unused entry, so a refusal of the whole table is not final. */
+    private static void readTable(MemorySegment info, int count, MemorySegment table) {
+        int code = doca_rdma_cap_get_gid(info, 0, count, table);
+        if (code != 0) {
+            boolean anyRead = false;
+            table.fill((byte) 0);
+            for (int index = 0; index < count; index++) {
+                anyRead |= doca_rdma_cap_get_gid(info, index, 1, table.asSlice((long) index * BYTES)) == 0;
+            }
+            Status.check("doca_rdma_cap_get_gid", anyRead ? 0 : code);
+        }
     }
 
     /**

@@ -3,8 +3,10 @@ package io.github.doca4j.gpi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.doca4j.CloseException;
 import io.github.doca4j.Doca;
 import io.github.doca4j.DocaCallException;
+import io.github.doca4j.DocaError;
 import io.github.doca4j.DocaException;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.emulator.GpuStandIn;
@@ -248,7 +250,16 @@ class GpiTest extends DpaTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"doca_gpi_channel_destroy", "doca_gpi_domain_detach_mmap", "doca_gpi_domain_destroy", "doca_gpi_stop", "doca_gpi_destroy", "doca_gpu_mem_free", "doca_gpu_destroy"})
+    @ValueSource(
+            strings = {
+                "doca_gpi_channel_destroy",
+                "doca_gpi_domain_detach_mmap",
+                "doca_gpi_domain_destroy",
+                "doca_gpi_stop",
+                "doca_gpi_destroy",
+                "doca_gpu_mem_free",
+                "doca_gpu_destroy"
+            })
     void aFailedDestroyIsReportedAndASecondCloseEndsAll(String function) {
         startSides(1, 0);
         connect(4);

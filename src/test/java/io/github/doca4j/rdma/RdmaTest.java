@@ -2,8 +2,10 @@ package io.github.doca4j.rdma;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.doca4j.Device;
 import io.github.doca4j.DeviceInfo;
 import io.github.doca4j.DocaCallException;
+import io.github.doca4j.DocaError;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Launch;
@@ -150,6 +152,14 @@ class RdmaTest extends DpaTest {
                 DocaCallException.class,
                 () -> new Peer(doca, 8).rdma.newConnection().connect(spare),
                 "stale");
+    }
+
+    @Test
+    void gidsAreReadOneByOneIfTheTableIsRefused() {
+        Device device = doca.dpaDevice();
+        List<Gid> all = Gid.list(device);
+        emulator().failCall("doca_rdma_cap_get_gid", 1, DocaError.DRIVER);
+        assertThat(Gid.list(device)).isEqualTo(all).extracting(Gid::index).containsExactly(0, 1);
     }
 
     @Test

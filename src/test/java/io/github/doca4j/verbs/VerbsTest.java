@@ -21,7 +21,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The demo's tests move data with each kind of work request. These are about order and failure. */
 class VerbsTest extends DpaTest {
-    private static final DpaApp APP = DpaApp.compile(Path.of("dpa-src/verbs/verbs.c"));
 
     record End(Dpa dpa, QueuePair queuePair, Completion completion, long address, HostMemory memory) {}
 
@@ -32,7 +31,7 @@ class VerbsTest extends DpaTest {
     void openDomain() {
         assumeTrue(Backend.current().has("doca_verbs_qp_get_dpa_handle"), "needs verbs");
         domain = VerbsContext.open(doca.dpaDevice()).newProtectionDomain();
-        dpa = domain.startDpa(APP);
+        dpa = domain.startDpa(DpaApp.compile(Path.of("dpa-src/verbs/verbs.c")));
     }
 
     private End end(UnaryOperator<QueuePair.Builder> settings) {
@@ -102,7 +101,7 @@ class VerbsTest extends DpaTest {
     void aContextOutsideTheDomainIsRefused() {
         assertRefused(
                 IllegalArgumentException.class,
-                () -> domain.queuePairBuilder(Completion.polled(doca.dpaDevice().startDpa(APP), 2)),
+                () -> domain.queuePairBuilder(Completion.polled(doca.dpaDevice().startDpa(dpa.app()), 2)),
                 "startDpa");
     }
 }

@@ -115,7 +115,9 @@ final class CallLinker {
                         doca_dpa_kernel_launch_update_set.makeInvoker(layouts).handle())));
         // From (Calls, Launch, Calls, arguments...) to (Calls, Launch, arguments...).
         call = share(MethodHandles.collectArguments(own("finish").bindTo(function.name()), 2, call), 2);
-        call = MethodHandles.foldArguments(MethodHandles.tryFinally(call, own("endLaunch")), own("beginLaunch"));
+        call = MethodHandles.foldArguments(
+                MethodHandles.tryFinally(call, own("endLaunch")),
+                own("beginLaunch").bindTo(function.name()));
         return returning(call, "a kernel's method returns Launched or void");
     }
 
@@ -223,7 +225,7 @@ final class CallLinker {
     }
 
     static long endRpc(@Nullable Throwable thrown, long result, Calls calls) {
-        calls.endRpc();
+        calls.endRpc(thrown == null);
         return result;
     }
 
@@ -239,8 +241,8 @@ final class CallLinker {
         return result != 0;
     }
 
-    static void beginLaunch(Calls calls, Launch launch) {
-        calls.launcher.begin(launch);
+    static void beginLaunch(String name, Calls calls, Launch launch) {
+        calls.launcher.begin(name, launch);
     }
 
     static Launched finish(String name, Calls calls, Launch launch, int code) {
@@ -248,7 +250,7 @@ final class CallLinker {
     }
 
     static @Nullable Launched endLaunch(@Nullable Throwable thrown, @Nullable Launched result, Calls calls) {
-        calls.launcher.end();
+        calls.launcher.end(thrown == null);
         return result;
     }
 

@@ -6,6 +6,7 @@ import io.github.doca4j.internal.Family;
 import io.github.doca4j.internal.Node;
 import io.github.doca4j.internal.Scratch;
 import io.github.doca4j.internal.app.Codec;
+import io.github.doca4j.internal.jfr.Span;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Optional;
@@ -36,6 +37,8 @@ final class Calls {
     /** Read without the lock, for messages only. */
     private @Nullable String rpc;
 
+    private @Nullable Span span;
+
     Calls(Family family, Node device) {
         this.family = family;
         this.device = device;
@@ -48,22 +51,30 @@ final class Calls {
         limits = deviceLimits;
     }
 
-    void enter() {
+    void enter(@Nullable Span recorded) {
         family.enterCall();
+        if (recorded != null) {
+            span = recorded;
+        }
     }
 
-    void exit() {
+    void exit(boolean succeeded) {
+        Span recorded = span;
+        if (recorded != null) {
+            span = null;
+        }
         family.exitCall();
+        Span.end(recorded, succeeded);
     }
 
     void beginRpc(String name) {
-        enter();
+        enter(Span.ofRpc(name, family.base()));
         rpc = name;
     }
 
-    void endRpc() {
+    void endRpc(boolean succeeded) {
         rpc = null;
-        exit();
+        exit(succeeded);
     }
 
     Optional<String> currentRpc() {

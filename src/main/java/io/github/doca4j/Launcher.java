@@ -10,6 +10,7 @@ import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
 import io.github.doca4j.internal.Owned;
 import io.github.doca4j.internal.app.AppImage;
+import io.github.doca4j.internal.jfr.Span;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.time.Duration;
@@ -65,17 +66,17 @@ final class Launcher {
         }
     }
 
-    void begin(Launch launch) {
+    void begin(String kernel, Launch launch) {
         requireNonNull(launch, "launch");
         if (hasNewlySpent) {
             calls.family.lock.run(this::closeSpent);
         }
-        calls.enter();
+        calls.enter(Span.ofLaunch(kernel, calls.family.base(), launch.threads));
         tracker.lock.lock();
         try {
             prepare(launch);
         } catch (RuntimeException | Error e) {
-            end();
+            end(false);
             throw e;
         }
     }
@@ -241,12 +242,12 @@ final class Launcher {
         calls.check(adds ? "doca_dpa_kernel_launch_update_add" : "doca_dpa_kernel_launch_update_set", code);
     }
 
-    void end() {
+    void end(boolean succeeded) {
         if (lockedWaitEvent != null) {
             lockedWaitEvent.exit();
             lockedWaitEvent = null;
         }
         tracker.lock.unlock();
-        calls.exit();
+        calls.exit(succeeded);
     }
 }

@@ -1,28 +1,74 @@
 package io.github.doca4j.internal;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps two threads from calling DOCA on one object at once. Reentrant, and safe for virtual threads. */
+/**
+ * Keeps two threads from calling DOCA on one object at once. Reentrant, and safe for virtual threads.
+ *
+ * <p>Uncontended, it costs one atomic instruction. A {@link ReentrantLock} also pays for a fence when it unlocks, and
+ * for the collector's barrier when it stores its owner. Without that fence an unlock can miss a thread that is just
+ * going to sleep, so a sleeper looks again by itself, soon at first and then rarely.
+ */
 public final class CallLock {
-    private final ReentrantLock lock = new ReentrantLock();
+    private static final long NOBODY = 0;
+    private static final int SPINS = 64;
+    private static final long FIRST_PARK_NANOS = 50_000;
+    private static final long LONGEST_PARK_NANOS = 100_000_000;
+    private static final VarHandle OWNER;
+
+    static {
+        try {
+            OWNER = MethodHandles.lookup().findVarHandle(CallLock.class, "owner", long.class);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("CallLock.owner", e);
+        }
+    }
+
+    /** Orders the threads that wait, so that only the first competes for the lock. */
+    private final ReentrantLock queue = new ReentrantLock();
+
+    /** A thread's id. Those are positive and never reused. */
+    private volatile long owner = NOBODY;
+
+    private int reentries;
+    /** The first of the queue, while it wants to be woken. */
+    private volatile @Nullable Thread sleeper;
 
     public void lock() {
-        lock.lock();
+        if (!tryLock()) {
+            acquire(Deadline.never());
+        }
     }
 
     public boolean tryLock() {
-        return lock.tryLock();
+        long self = Thread.currentThread().threadId();
+        if (OWNER.compareAndSet(this, NOBODY, self)) {
+            return true;
+        }
+        if (owner != self) {
+            return false;
+        }
+        reentries++;
+        return true;
     }
 
     /** Ignores interrupts, and keeps the status. */
     public boolean tryLock(Deadline deadline) {
+        return tryLock() || acquire(deadline);
+    }
+
+    private boolean acquire(Deadline deadline) {
         boolean interrupted = false;
         try {
             while (true) {
                 try {
-                    return lock.tryLock(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
+                    return queue.tryLock(deadline.remainingNanos(), TimeUnit.NANOSECONDS) && acquireAsFirst(deadline);
                 } catch (InterruptedException e) {
                     interrupted = true;
                 }
@@ -34,8 +80,60 @@ public final class CallLock {
         }
     }
 
+    private boolean acquireAsFirst(Deadline deadline) throws InterruptedException {
+        try {
+            for (long park = FIRST_PARK_NANOS; !spin(); park = Math.min(2 * park, LONGEST_PARK_NANOS)) {
+                if (sleeper == null) {
+                    sleeper = Thread.currentThread();
+                    park = FIRST_PARK_NANOS;
+                    if (tryLock()) {
+                        break;
+                    }
+                }
+                if (deadline.remainingNanos() == 0) {
+                    return false;
+                }
+                LockSupport.parkNanos(this, Math.min(park, deadline.remainingNanos()));
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
+            }
+            return true;
+        } finally {
+            sleeper = null;
+            queue.unlock();
+        }
+    }
+
+    private boolean spin() {
+        for (int i = 0; i < SPINS; i++) {
+            if (owner == NOBODY && tryLock()) {
+                return true;
+            }
+            Thread.onSpinWait();
+        }
+        return false;
+    }
+
     public void unlock() {
-        lock.unlock();
+        if (owner != Thread.currentThread().threadId()) {
+            throw new IllegalMonitorStateException();
+        }
+        if (reentries > 0) {
+            reentries--;
+            return;
+        }
+        OWNER.setRelease(this, NOBODY);
+        if (sleeper != null) {
+            wake();
+        }
+    }
+
+    /** If the sleeper changes meanwhile, the new one is forgotten as if the unlock had missed it. */
+    private void wake() {
+        Thread first = sleeper;
+        sleeper = null;
+        LockSupport.unpark(first);
     }
 
     public <T> T get(Supplier<T> action) {

@@ -7,6 +7,7 @@ import io.github.doca4j.DeviceFaultException;
 import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaError;
 import io.github.doca4j.internal.app.AppImage;
+import io.github.doca4j.internal.jfr.Span;
 import io.github.doca4j.internal.log.DeviceOutput;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -185,6 +186,17 @@ public final class Family {
 
     /** Polls until the condition holds. Returns false at the deadline, and throws at a fault or an interrupt. */
     public boolean await(BooleanSupplier condition, Object awaited, Deadline deadline) {
+        Span span = Span.ofWait(awaited);
+        boolean reached = false;
+        try {
+            reached = poll(condition, awaited, deadline);
+            return reached;
+        } finally {
+            Span.end(span, reached);
+        }
+    }
+
+    private boolean poll(BooleanSupplier condition, Object awaited, Deadline deadline) {
         while (!condition.getAsBoolean()) {
             boolean inTime = deadline.pauseFor(awaited);
             if (!inTime || deadline.isSlow() || hasFaulted()) {

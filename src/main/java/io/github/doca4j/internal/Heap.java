@@ -5,6 +5,7 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_h2d_memcpy;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_mem_alloc;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_mem_free;
 
+import io.github.doca4j.internal.jfr.Span;
 import java.lang.foreign.MemorySegment;
 
 /** Allocation in the DPA heap and copies to and from it, for every resource that lives there. */
@@ -30,8 +31,19 @@ public final class Heap {
         copy(node, address, target, false);
     }
 
-    /** Java's heap goes in pieces through native memory: pinning it would hold up the collector while DOCA blocks. */
     private static void copy(Node node, long address, MemorySegment host, boolean toDevice) {
+        Span span = Span.ofCopy(node, host.byteSize(), toDevice);
+        boolean copied = false;
+        try {
+            copyLocked(node, address, host, toDevice);
+            copied = true;
+        } finally {
+            Span.end(span, copied);
+        }
+    }
+
+    /** Java's heap goes in pieces through native memory: pinning it would hold up the collector while DOCA blocks. */
+    private static void copyLocked(Node node, long address, MemorySegment host, boolean toDevice) {
         node.enter();
         try {
             long size = host.byteSize();

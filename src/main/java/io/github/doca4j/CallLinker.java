@@ -18,6 +18,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.math.BigInteger;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -38,6 +39,9 @@ final class CallLinker {
     /** The Java types of the C function's own parameters. */
     private final List<Class<?>> arguments;
 
+    private final List<MethodHandle> converters = new ArrayList<>();
+
+    /** Makes every check of the signature, so that linking cannot fail on one. */
     CallLinker(CFunction function, MemorySegment key, MethodType type) {
         this.function = function;
         this.key = key;
@@ -59,10 +63,32 @@ final class CallLinker {
                                     + (function.parameters().size() == 1 ? " argument" : " arguments"),
                             arguments.size()));
         }
+        for (int i = 0, frameWord = 0; i < arguments.size(); i++) {
+            CFunction.Parameter parameter = function.parameters().get(i);
+            converters.add(converter(arguments.get(i), parameter, frameWord));
+            frameWord += parameter.type().isAggregate() ? VariadicCall.words(parameter.type()) : 0;
+        }
+        requireResultType(type.returnType());
+    }
+
+    private void requireResultType(Class<?> result) {
+        if (function.isRpc()
+                && !List.of(long.class, int.class, boolean.class, void.class).contains(result)) {
+            throw new IllegalArgumentException("an RPC's method returns long, int, boolean or void");
+        }
+        if (!function.isRpc() && result != Launched.class && result != void.class) {
+            throw new IllegalArgumentException("a kernel's method returns Launched or void");
+        }
+    }
+
+    /** Linking takes tens of milliseconds in a young JVM, and a program may never call most of what it binds. */
+    MethodHandle linkAtFirstCall() {
+        return Handles.lazy(type.insertParameterTypes(0, Calls.class), this::link);
     }
 
     MethodHandle link() {
-        return function.isRpc() ? linkRpc() : linkLaunch();
+        MethodHandle call = function.isRpc() ? linkRpc() : linkLaunch();
+        return type.returnType() == void.class ? MethodHandles.dropReturn(call) : call;
     }
 
     private static MethodHandle own(String name) {
@@ -76,7 +102,7 @@ final class CallLinker {
     private MethodHandle linkRpc() {
         MethodHandle call = MethodHandles.insertArguments(
                 variadic(layouts -> doca_dpa_rpc.makeInvoker(layouts).handle(), 3), 1, key);
-        call = withArguments(supply(call, List.of(own("context"), ofCalls("resultCell"))));
+        call = withArguments(supply(call, List.of(own("context"), own("resultCell"))));
         call = merge(MethodHandles.collectArguments(ofCalls("result"), 1, call));
         call = MethodHandles.tryFinally(call, own("endRpc"));
         MethodHandle direct = MethodHandles.foldArguments(
@@ -98,7 +124,7 @@ final class CallLinker {
             return MethodHandles.filterReturnValue(
                     chosen, result == int.class ? own("toInt").bindTo(function.name()) : own("toBoolean"));
         }
-        return returning(chosen, "an RPC's method returns long, int, boolean or void");
+        return chosen;
     }
 
     private MethodHandle linkLaunch() {
@@ -115,17 +141,9 @@ final class CallLinker {
                         doca_dpa_kernel_launch_update_set.makeInvoker(layouts).handle())));
         // From (Calls, Launch, Calls, arguments...) to (Calls, Launch, arguments...).
         call = share(MethodHandles.collectArguments(own("finish").bindTo(function.name()), 2, call), 2);
-        call = MethodHandles.foldArguments(
+        return MethodHandles.foldArguments(
                 MethodHandles.tryFinally(call, own("endLaunch")),
                 own("beginLaunch").bindTo(function.name()));
-        return returning(call, "a kernel's method returns Launched or void");
-    }
-
-    private MethodHandle returning(MethodHandle call, String rule) {
-        if (type.returnType() != void.class && type.returnType() != call.type().returnType()) {
-            throw new IllegalArgumentException(rule);
-        }
-        return type.returnType() == void.class ? MethodHandles.dropReturn(call) : call;
     }
 
     private MethodHandle variadic(Function<MemoryLayout[], MethodHandle> linker, int fixedCount) {
@@ -159,16 +177,13 @@ final class CallLinker {
     /** From (Calls, C values...) to (Calls, Java values...). */
     private MethodHandle withArguments(MethodHandle call) {
         MethodHandle converted = call;
-        for (int i = 0, frameWord = 0; i < arguments.size(); i++) {
-            CType cType = function.parameters().get(i).type();
-            MethodHandle converter =
-                    converter(arguments.get(i), function.parameters().get(i), frameWord);
+        for (int i = 0; i < converters.size(); i++) {
+            MethodHandle converter = converters.get(i);
             converter = MethodHandles.explicitCastArguments(
                     converter, converter.type().changeReturnType(call.type().parameterType(1 + i)));
             converted = converter.type().parameterCount() == 1
                     ? MethodHandles.filterArguments(converted, 1 + i, converter)
                     : share(MethodHandles.collectArguments(converted, 1 + i, converter), 1 + i);
-            frameWord += cType.isAggregate() ? VariadicCall.words(cType) : 0;
         }
         return converted;
     }
@@ -255,7 +270,11 @@ final class CallLinker {
     }
 
     static MemorySegment context(Calls calls) {
-        return calls.dpa;
+        return MemorySegment.ofAddress(calls.dpa);
+    }
+
+    static MemorySegment resultCell(Calls calls) {
+        return MemorySegment.ofAddress(calls.resultCell);
     }
 
     static boolean adds(Calls calls) {
@@ -263,7 +282,7 @@ final class CallLinker {
     }
 
     static MemorySegment waitEvent(Calls calls) {
-        return calls.launcher.waitEvent;
+        return MemorySegment.ofAddress(calls.launcher.waitEvent);
     }
 
     static long threshold(Calls calls) {
@@ -271,7 +290,7 @@ final class CallLinker {
     }
 
     static MemorySegment doneEvent(Calls calls) {
-        return calls.launcher.doneEvent;
+        return MemorySegment.ofAddress(calls.launcher.doneEvent);
     }
 
     static long count(Calls calls) {

@@ -27,15 +27,21 @@ final class Calls {
 
     final Codec.Admission admitForLaunch = launcher::hold;
 
-    MemorySegment dpa = MemorySegment.NULL;
+    /** The base context. Pointers are kept as numbers, which need neither a scope check nor the collector's barrier. */
+    long dpa;
+
     DpaLimits limits = new DpaLimits(0, Duration.ZERO, 0, 0, 0);
 
     /** An RPC's result, then the structs of a call. */
     private final Scratch frame = new Scratch(Long.BYTES * (1 + FRAME_WORDS));
 
+    final long resultCell = frame.memory().address();
+
     private final @Nullable MemorySegment[] structs = new MemorySegment[FRAME_WORDS];
     /** Read without the lock, for messages only. */
-    private @Nullable String rpc;
+    private String lastRpc = "";
+
+    private boolean inRpc;
 
     private @Nullable Span span;
 
@@ -47,7 +53,7 @@ final class Calls {
     }
 
     void start(Node base, DpaLimits deviceLimits) {
-        dpa = base.pointer();
+        dpa = base.pointer().address();
         limits = deviceLimits;
     }
 
@@ -67,27 +73,27 @@ final class Calls {
         Span.end(recorded, succeeded);
     }
 
+    @SuppressWarnings("ReferenceEquality") // It only saves the store, whose barrier can cost as much as the lock.
     void beginRpc(String name) {
         enter(Span.ofRpc(name, family.base()));
-        rpc = name;
+        if (lastRpc != name) {
+            lastRpc = name;
+        }
+        inRpc = true;
     }
 
     void endRpc(boolean succeeded) {
-        rpc = null;
+        inRpc = false;
         exit(succeeded);
     }
 
     Optional<String> currentRpc() {
-        return Optional.ofNullable(rpc);
-    }
-
-    MemorySegment resultCell() {
-        return frame.memory();
+        return inRpc ? Optional.of(lastRpc) : Optional.empty();
     }
 
     long result(int code) {
         check("doca_dpa_rpc", code);
-        return frame.memory().get(JAVA_LONG, 0);
+        return Scratch.longAt(resultCell);
     }
 
     void check(String function, int code) {

@@ -11,7 +11,9 @@ import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
 import io.github.doca4j.internal.Status;
 import io.github.doca4j.internal.Teardown;
+import io.github.doca4j.internal.load.Loader;
 import io.github.doca4j.internal.log.HostLog;
+import io.github.doca4j.internal.log.Logs;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Comparator;
@@ -37,6 +39,9 @@ public final class Doca extends Scope {
      * @throws DocaLoadException if no backend can be loaded
      */
     public static Doca open() {
+        if (!Loader.isLoaded()) {
+            Logs.prepareInBackground();
+        }
         // A bad setting must fail here, and not when it is time to close.
         var _ = Teardown.defaultDeadline();
         Backend backend = Backend.current();

@@ -69,7 +69,8 @@ final class Kernels {
                 String function = !app.has(method.getName()) && app.has(snakeCase) ? snakeCase : method.getName();
                 targets.put(
                         method,
-                        link(new Call(function, type, List.of()), contract.getSimpleName() + "." + method.getName()));
+                        check(new Call(function, type, List.of()), contract.getSimpleName() + "." + method.getName())
+                                .linkAtFirstCall());
             }
         }
         return Forwarder.define(contract, targets);
@@ -105,7 +106,8 @@ final class Kernels {
                         .toList();
         MethodHandle call = byName.computeIfAbsent(
                 new Call(requireNonNull(function, "function"), type, sizes),
-                key -> link(key, function)
+                key -> check(key, function)
+                        .link()
                         .asSpreader(Object[].class, type.parameterCount())
                         .asType(methodType(Object.class, Calls.class, Object[].class)));
         try {
@@ -115,10 +117,10 @@ final class Kernels {
         }
     }
 
-    private MethodHandle link(Call call, String javaName) {
+    private CallLinker check(Call call, String javaName) {
         Optional<CFunction> signature = app.signature(call.function);
         try {
-            return new CallLinker(signature.orElseGet(() -> assume(call)), app.key(call.function), call.type).link();
+            return new CallLinker(signature.orElseGet(() -> assume(call)), app.key(call.function), call.type);
         } catch (IllegalArgumentException mismatch) {
             String java = call.type.parameterList().stream()
                     .map(Class::getSimpleName)

@@ -1,11 +1,12 @@
 package io.github.doca4j;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.doca4j.internal.CallLock;
 import io.github.doca4j.internal.Deadline;
 import io.github.doca4j.internal.Family;
 import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -36,9 +37,11 @@ final class LaunchTracker implements Family.Work {
     final CallLock lock = new CallLock();
 
     private final Calls calls;
-    /** The first is the one being filled, and the next one the oldest. */
+    /** The first is normally the one being filled, and the next one the oldest. */
     private final Deque<Board> boards = new ArrayDeque<>();
 
+    private @Nullable Board filling;
+    private int reservedIndex;
     private long lastSequence;
 
     LaunchTracker(Calls calls) {
@@ -47,17 +50,17 @@ final class LaunchTracker implements Family.Work {
 
     private final class Board {
         private final SyncEvent event;
-        private final MemorySegment pointer;
+        private final long pointer;
         private final Slot[] slots = new Slot[Long.SIZE];
         /** The event's value once all its launches have ended. */
         private long target;
 
-        private volatile long busy;
+        private long busy;
 
         Board() {
             event = SyncEvent.create(calls.family.base(), calls.device, SyncEvent.Direction.DPA_TO_HOST, lock);
             Internals.node(event).expose();
-            pointer = Internals.node(event).pointer();
+            pointer = Internals.node(event).pointer().address();
             Arrays.setAll(slots, bit -> new Slot(this, 1L << bit));
         }
 
@@ -69,7 +72,8 @@ final class LaunchTracker implements Family.Work {
         }
     }
 
-    /** A place for one launch. */
+    /** A place for one launch. It mostly gets what it had before, and then skips the store and its costly barrier. */
+    @SuppressWarnings("ReferenceEquality")
     final class Slot {
         private final Board board;
         private final long bit;
@@ -88,7 +92,7 @@ final class LaunchTracker implements Family.Work {
             this.bit = bit;
         }
 
-        MemorySegment event() {
+        long event() {
             return board.pointer;
         }
 
@@ -100,12 +104,17 @@ final class LaunchTracker implements Family.Work {
             if (heldCount == held.length) {
                 held = Arrays.copyOf(held, 2 * heldCount);
             }
-            held[heldCount++] = node;
+            if (held[heldCount] != node) {
+                held[heldCount] = node;
+            }
+            heldCount++;
         }
 
         /** Records that DOCA has taken the kernel. Its relay, if any, must use the amount from before this call. */
         Launched commit(String name) {
-            kernel = name;
+            if (kernel != name) {
+                kernel = name;
+            }
             sequence = ++lastSequence;
             board.target ^= bit;
             board.busy |= bit;
@@ -135,16 +144,23 @@ final class LaunchTracker implements Family.Work {
 
     /** Finds a free slot. The caller has both locks; this one may be released meanwhile. */
     Slot reserve(boolean preferUsed) {
-        Board board = boards.peekFirst();
+        Board board = filling;
         if (board != null && preferUsed) {
             board.poll();
         }
         if (board == null || board.busy == -1) {
             board = findRoom();
+            filling = board;
         }
-        Slot slot = board.slots[Long.numberOfTrailingZeros(~board.busy)];
+        reservedIndex = Long.numberOfTrailingZeros(~board.busy);
+        Slot slot = board.slots[reservedIndex];
         slot.heldCount = 0;
         return slot;
+    }
+
+    /** {@return the slot of the launch that is being submitted} */
+    Slot reserved() {
+        return requireNonNull(filling).slots[reservedIndex];
     }
 
     private Board findRoom() {

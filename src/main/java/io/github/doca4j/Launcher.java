@@ -32,16 +32,15 @@ final class Launcher {
     private final Calls calls;
     private final LaunchTracker tracker;
 
-    private LaunchTracker.@Nullable Slot slot;
     private @Nullable Links links;
     private @Nullable Node lockedWaitEvent;
     private @Nullable MemorySegment relayKey;
     private final List<SyncEvent> spent = new ArrayList<>();
     private volatile boolean hasNewlySpent;
 
-    MemorySegment waitEvent = MemorySegment.NULL;
+    long waitEvent;
     long threshold;
-    MemorySegment doneEvent = MemorySegment.NULL;
+    long doneEvent;
     long count;
     int threads;
 
@@ -108,10 +107,9 @@ final class Launcher {
         LaunchTracker.Slot reserved = tracker.reserve(launch.signal != null);
         // Checked under the lock with which a close looks for launches.
         calls.family.base().requireUsable();
-        slot = reserved;
         threads = launch.threads;
         threshold = 0;
-        waitEvent = MemorySegment.NULL;
+        waitEvent = 0;
         links = null;
         doneEvent = reserved.event();
         count = reserved.amount();
@@ -119,13 +117,17 @@ final class Launcher {
             prepareLinked(launch, reserved);
         }
         if (launch.waitEvent != null) {
-            hold(launch.waitEvent);
-            Node event = Internals.node(launch.waitEvent);
-            event.enter();
-            lockedWaitEvent = event;
-            waitEvent = event.pointer();
-            threshold = launch.threshold;
+            prepareWait(launch.waitEvent, launch.threshold);
         }
+    }
+
+    private void prepareWait(SyncEvent awaited, long least) {
+        hold(awaited);
+        Node event = Internals.node(awaited);
+        event.enter();
+        lockedWaitEvent = event;
+        waitEvent = event.pointer().address();
+        threshold = least;
     }
 
     private void prepareLinked(Launch launch, LaunchTracker.Slot reserved) {
@@ -157,16 +159,16 @@ final class Launcher {
         count = links.next().count();
     }
 
-    private MemorySegment use(Links.Position position) {
+    private long use(Links.Position position) {
         Node event = Internals.node(position.event());
-        requireNonNull(slot).hold(event);
-        return event.pointer();
+        tracker.reserved().hold(event);
+        return event.pointer().address();
     }
 
     /** Checks an argument of the launch, and keeps it alive until the launch ends. */
     long hold(Owned resource) {
         long value = calls.family.admit(resource);
-        requireNonNull(slot).hold(Internals.node(resource));
+        tracker.reserved().hold(Internals.node(resource));
         return value;
     }
 
@@ -177,7 +179,7 @@ final class Launcher {
 
     Launched finish(String kernel, int code, Launch launch) {
         calls.check(adds() ? "doca_dpa_kernel_launch_update_add" : "doca_dpa_kernel_launch_update_set", code);
-        LaunchTracker.Slot submitted = requireNonNull(slot);
+        LaunchTracker.Slot submitted = tracker.reserved();
         Launched launched = submitted.commit(kernel);
         if (links != null) {
             follow(launch, submitted, links, launched);
@@ -222,8 +224,7 @@ final class Launcher {
         }
     }
 
-    private void relay(
-            Links.Position after, MemorySegment done, long amount, boolean adds, Launch.@Nullable Signal signal) {
+    private void relay(Links.Position after, long done, long amount, boolean adds, Launch.@Nullable Signal signal) {
         if (relayKey == null) {
             relayKey = calls.family.app().key(AppImage.RELAY);
         }
@@ -235,7 +236,16 @@ final class Launcher {
         try {
             code = (int) (adds ? Relay.ADD : Relay.SET)
                     .invokeExact(
-                            calls.dpa, wait, (long) after.count(), done, amount, 1, relayKey, event, value, signalAdds);
+                            MemorySegment.ofAddress(calls.dpa),
+                            wait,
+                            (long) after.count(),
+                            MemorySegment.ofAddress(done),
+                            amount,
+                            1,
+                            relayKey,
+                            event,
+                            value,
+                            signalAdds);
         } catch (Throwable e) {
             throw Handles.unchecked(e);
         }

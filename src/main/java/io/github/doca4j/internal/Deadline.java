@@ -12,7 +12,8 @@ public final class Deadline {
     private static final Duration LONGEST = Duration.ofDays(100 * 365);
     private static final long SPIN_NANOS = 2_000;
     private static final long YIELD_NANOS = 500_000;
-    private static final long LONGEST_PARK_NANOS = 2_000_000;
+    private static final long USUAL_PARK_NANOS = 2_000_000;
+    private static final long LONGEST_PARK_NANOS = 20_000_000;
 
     private final long start = System.nanoTime();
     private final long nanos;
@@ -53,12 +54,17 @@ public final class Deadline {
             yieldCore();
         } else {
             boolean interrupted = Thread.interrupted();
-            LockSupport.parkNanos(Math.min(nanos - elapsed, Math.min(elapsed / 8, LONGEST_PARK_NANOS)));
+            LockSupport.parkNanos(Math.min(nanos - elapsed, parkNanos(elapsed)));
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
         }
         return true;
+    }
+
+    /** Waking costs a virtual machine up to 0.2 ms, so a long wait accepts being late by a small share of itself. */
+    private static long parkNanos(long elapsed) {
+        return Math.min(elapsed / 8, Math.clamp(elapsed / 32, USUAL_PARK_NANOS, LONGEST_PARK_NANOS));
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // The shortest sleep takes longer than most kernels.

@@ -108,10 +108,12 @@ public final class Family {
 
     /** Takes the lock for an RPC or a launch. */
     public void enterCall() {
+        // Loaded first, since what follows an atomic instruction cannot overlap it.
+        Node context = base();
         lock.lock();
         try {
             requireNotInCall();
-            base().requireUsable();
+            context.requireUsable();
             requireHealthy();
         } catch (RuntimeException e) {
             lock.unlock();

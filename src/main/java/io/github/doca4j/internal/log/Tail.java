@@ -24,6 +24,9 @@ final class Tail {
     /** Polling, because a thread that is blocked in a native read holds up the JVM's exit. */
     private static final long POLL_NANOS = 20_000_000;
 
+    /** While nothing has been written for this many polls, they are five times as far apart. */
+    private static final int QUIET_POLLS = 10;
+
     private static final int CHUNK_BYTES = 1 << 16;
     private static final long RECLAIM_BYTES = 4 << 20;
     private static final Set<Tail> OPEN = ConcurrentHashMap.newKeySet();
@@ -34,7 +37,9 @@ final class Tail {
     private final Path path;
     private final FileInputStream stream;
     private final Consumer<String> consumer;
+    /** The poller also reads it without the lock, as a hint. */
     private long consumed;
+
     private long reclaimed;
 
     private Tail(Path path, Consumer<String> consumer) throws IOException {
@@ -53,11 +58,17 @@ final class Tail {
     }
 
     private static void poll() {
-        while (true) {
+        for (long quietPolls = 0, before = 0; ; ) {
             // Whoever interrupts all threads, as jshell does, must not turn this into a busy loop.
             Thread.interrupted();
-            LockSupport.parkNanos(POLL_NANOS);
-            OPEN.forEach(Tail::drain);
+            LockSupport.parkNanos(quietPolls < QUIET_POLLS ? POLL_NANOS : 5 * POLL_NANOS);
+            long total = 0;
+            for (Tail tail : OPEN) {
+                tail.drain();
+                total += tail.consumed;
+            }
+            quietPolls = total == before ? quietPolls + 1 : 0;
+            before = total;
         }
     }
 

@@ -1,0 +1,17 @@
+/* The device side of the benchmarks. */
+#include <doca_dpa_dev.h>
+#include <doca_dpa_dev_sync_event.h>
+
+__dpa_rpc__ uint64_t sum(uint64_t first, uint64_t second, uint32_t third) {
+    return first + second + third;
+}
+
+__dpa_global__ void nothing(uint64_t first, uint64_t second, uint32_t third) {
+    (void)first, (void)second, (void)third;
+}
+
+__dpa_rpc__ uint64_t block(doca_dpa_dev_sync_event_t entered, doca_dpa_dev_sync_event_t gate) {
+    doca_dpa_dev_sync_event_update_add(entered, 1);
+    doca_dpa_dev_sync_event_wait_gt(gate, 0, UINT64_MAX);
+    return 0;
+}

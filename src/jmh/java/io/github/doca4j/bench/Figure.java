@@ -1,0 +1,51 @@
+package io.github.doca4j.bench;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A result that the project has a target for. */
+record Figure(String key, double value, Bound bound, double target) {
+    enum Bound {
+        AT_MOST,
+        AT_LEAST
+    }
+
+    Figure {
+        value = Math.round(value * 100) / 100.0;
+    }
+
+    boolean holds() {
+        return bound == Bound.AT_MOST ? value <= target : value >= target;
+    }
+
+    private static Figure atMost(String key, double value, double target) {
+        return new Figure(key, value, Bound.AT_MOST, target);
+    }
+
+    static List<Figure> of(Samples samples) {
+        double bytes = Stream.of("rpc.ours", "access.eventSetAndGet", "access.copyUpAndDown")
+                .mapToDouble(name -> samples.median(name + ".bytes"))
+                .max()
+                .orElseThrow();
+        return List.of(
+                atMost("rpc_vs_checked_jni", samples.ratio("rpc.ours", "rpc.checkedJni"), 1.0),
+                atMost("rpc_vs_bare_jni", samples.ratio("rpc.ours", "rpc.bareJni"), 2.0),
+                atMost("rpc_vs_jna", samples.ratio("rpc.ours", "rpc.jna"), 0.2),
+                atMost("launch_vs_checked_jni", samples.ratio("launch.ours", "launch.checkedJni"), 1.2),
+                // Rounding drops the few bytes that JMH itself allocates in millions of calls.
+                atMost("rpc_bytes_per_op", Math.rint(bytes * 10) / 10, 0),
+                atMost("roundtrip_vs_c", samples.ratio("emulator.roundTrip", "emulator.roundTripC"), 1.05),
+                atMost("copy_vs_c", samples.ratio("emulator.copy", "emulator.copyC"), 1.05),
+                new Figure(
+                        "two_contexts_speedup", 2 * samples.ratio("rpc.ours", "rpc.twoThreads"), Bound.AT_LEAST, 1.8),
+                // Ten times as many would cost ten times as much each if the cost grew with the number alive.
+                atMost("create_close_100k_vs_10k", samples.ratio("createAndClose.100000", "createAndClose.10000"), 1.5),
+                atMost("scope_close_100k_vs_10k", samples.ratio("closeScope.100000", "closeScope.10000"), 1.5),
+                atMost("large_copy_extra_mib", samples.median("largeCopy.extraMebibytes"), 16),
+                atMost("gc_during_rpc_ms", samples.median("collection.millis"), 100),
+                atMost("long_wait_cpu_percent", samples.median("wait.percent"), 5),
+                atMost("idle_cpu_percent", samples.median("idle.percent"), 5),
+                atMost("start_vs_empty_java", samples.ratio("start.firstResultMillis", "start.emptyMillis"), 10),
+                atMost("emulator_rpc_vs_ping_pong", samples.ratio("emulator.rpc", "emulator.pingPong"), 3));
+    }
+}

@@ -1,0 +1,153 @@
+package io.github.doca4j.bench;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.doca4j.internal.Commands;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+
+/**
+ * Measures everything once, each in a process of its own and next to its baseline. Repeating whole rounds, and not each
+ * benchmark by itself, lets a slow minute of the machine touch both sides of a ratio.
+ */
+final class Round {
+    private static final int ITERATION_MILLIS = 200;
+    private static final int STARTS = 3;
+    private static final String EMULATOR = "emulator";
+    private static final String NO_WORK = "no-work";
+
+    private final Samples samples;
+    private final int iterations;
+
+    Round(Samples samples, int iterations) {
+        this.samples = samples;
+        this.iterations = iterations;
+    }
+
+    void run() throws IOException, RunnerException, InterruptedException {
+        jmh("rpc.twoThreads", RpcBenchmark.class, "ours", 2);
+        jmh(
+                "rpc",
+                RpcBenchmark.class,
+                "ours",
+                "checkedJni",
+                "bareJni",
+                "bareHandle",
+                "lockedHandle",
+                "jna",
+                "jextract");
+        c("client-no-work", "rpc.c");
+        jmh("launch", LaunchBenchmark.class, "ours", "checkedJni", "oneLockJni", "signalling");
+        jmh("access", AccessBenchmark.class, "eventSetAndGet", "copyUpAndDown");
+        for (String operation : List.of("roundTrip", "copy", "rpc")) {
+            jmh("emulator", EmulatorBenchmark.class, operation);
+            c("client", "emulator." + operation + "C");
+        }
+        c("ping_pong", "emulator.pingPong");
+        collect(java(Probes.class));
+        for (int i = 0; i < STARTS; i++) {
+            samples.add("start.emptyMillis", millisToFirstLine(FirstResult.Empty.class));
+            samples.add("start.firstResultMillis", millisToFirstLine(FirstResult.class));
+        }
+    }
+
+    private static List<String> jvmOptions(String install) {
+        return List.of(
+                "--enable-native-access=ALL-UNNAMED",
+                "-D" + Built.PROPERTY + "=" + Built.file(""),
+                "-Ddoca4j.backend=native",
+                "-Ddoca4j.home=" + Built.file(install),
+                "-Ddoca4j.cache=" + Built.file("cache"));
+    }
+
+    private void jmh(String group, Class<?> benchmark, String... methods) throws RunnerException {
+        for (String method : methods) {
+            jmh(group + "." + method, benchmark, method, 1);
+        }
+    }
+
+    private void jmh(String name, Class<?> benchmark, String method, int threads) throws RunnerException {
+        RunResult result = new Runner(new OptionsBuilder()
+                        .include(Pattern.quote(benchmark.getName() + "." + method) + "$")
+                        .mode(Mode.AverageTime)
+                        .timeUnit(TimeUnit.NANOSECONDS)
+                        .threads(threads)
+                        .forks(1)
+                        .warmupIterations(iterations + 1)
+                        .warmupTime(TimeValue.milliseconds(ITERATION_MILLIS))
+                        .measurementIterations(iterations)
+                        .measurementTime(TimeValue.milliseconds(ITERATION_MILLIS))
+                        .addProfiler(GCProfiler.class)
+                        .jvmArgs(jvmOptions(benchmark == EmulatorBenchmark.class ? EMULATOR : NO_WORK)
+                                .toArray(String[]::new))
+                        // Otherwise what allocates would be timed on the page faults of a growing heap.
+                        .jvmArgsAppend("-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch")
+                        .shouldFailOnError(true)
+                        .output(Built.file("jmh.log").toString())
+                        .build())
+                .runSingle();
+        samples.add(name, result.getPrimaryResult().getStatistics().getPercentile(50));
+        samples.add(
+                name + ".bytes",
+                result.getSecondaryResults().get("gc.alloc.rate.norm").getScore());
+    }
+
+    private void c(String program, String name) throws IOException {
+        collect(new ProcessBuilder(
+                Built.file(program).toString(), name, String.valueOf(iterations * ITERATION_MILLIS)));
+    }
+
+    private void collect(ProcessBuilder program) throws IOException {
+        Commands.Result result = Commands.run(program, new byte[0], Duration.ofMinutes(2));
+        if (result.status() != 0) {
+            throw new IOException(program.command() + " failed:\n" + result.errors());
+        }
+        result.output()
+                .lines()
+                .map(line -> line.split(" ", 2))
+                .forEach(pair -> samples.add(pair[0], Double.parseDouble(pair[1])));
+    }
+
+    /** With the class path of a project that depends on doca4j alone. */
+    private static ProcessBuilder java(Class<?> main) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(jvmOptions(EMULATOR));
+        command.add("-cp");
+        command.add(Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> !entry.endsWith(".jar") || entry.contains("log4j-api"))
+                .collect(joining(File.pathSeparator)));
+        command.add(main.getName());
+        return new ProcessBuilder(command);
+    }
+
+    private static double millisToFirstLine(Class<?> main) throws IOException, InterruptedException {
+        File errors = Built.file("start.log").toFile();
+        ProcessBuilder program = java(main).redirectError(errors);
+        long start = System.nanoTime();
+        Process process = program.start();
+        try (BufferedReader output = process.inputReader()) {
+            boolean printed = output.readLine() != null;
+            double millis = (System.nanoTime() - start) / 1e6;
+            if (process.waitFor() != 0 || !printed) {
+                throw new IOException(main.getName() + " failed; see " + errors);
+            }
+            return millis;
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package io.github.doca4j.bench;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.github.doca4j.internal.CallLock;
+import io.github.doca4j.raw.doca_dpa_h.doca_dpa_rpc;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+
+/** One RPC with three arguments, in each way of reaching the no-work library. That never reads its first two pointers. */
+@State(Scope.Thread)
+public class RpcBenchmark extends Context {
+    private static final class Jextract {
+        static final doca_dpa_rpc INVOKER = doca_dpa_rpc.makeInvoker(JAVA_LONG, JAVA_LONG, JAVA_INT);
+        static final MethodHandle HANDLE = INVOKER.handle();
+    }
+
+    MemorySegment cell = Arena.global().allocate(JAVA_LONG);
+    long pointer = cell.address();
+    long first = buffer.address();
+    CallLock lock = new CallLock();
+    Jni jni = new Jni(pointer);
+    Jni.Resource jniBuffer = new Jni.Resource(jni, first);
+
+    @Setup
+    public void checkResults() throws Throwable {
+        for (long result : new long[] {ours(), bareJni(), checkedJni(), bareHandle(), jna(), jextract()}) {
+            require(result == first + second + third, "an RPC");
+        }
+    }
+
+    @Benchmark
+    public long ours() {
+        return kernels.sum(buffer, second, third);
+    }
+
+    @Benchmark
+    public long bareJni() {
+        return Jni.bareRpc(pointer, pointer, first, second, third);
+    }
+
+    @Benchmark
+    public long checkedJni() {
+        return jni.checkedRpc(pointer, jniBuffer, second, third);
+    }
+
+    /** The downcall inside ours, by itself. */
+    @Benchmark
+    public long bareHandle() throws Throwable {
+        MemorySegment address = MemorySegment.ofAddress(pointer);
+        var _ = (int) Jextract.HANDLE.invokeExact(address, address, address, first, second, third);
+        return cell.get(JAVA_LONG, 0);
+    }
+
+    /** The least that any FFM binding with this lock can cost. */
+    @Benchmark
+    public long lockedHandle() throws Throwable {
+        lock.lock();
+        try {
+            return bareHandle();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Benchmark
+    public long jna() {
+        Jna.doca_dpa_rpc(pointer, pointer, pointer, first, second, third);
+        return cell.get(JAVA_LONG, 0);
+    }
+
+    @Benchmark
+    public long jextract() {
+        Jextract.INVOKER.apply(cell, cell, cell, first, second, third);
+        return cell.get(JAVA_LONG, 0);
+    }
+}

@@ -1,7 +1,10 @@
 package io.github.doca4j.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.doca4j.internal.Json;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,9 +26,13 @@ final class Main {
         int forks = quick ? 3 : 5;
         Samples samples = new Samples();
         List<Double> loads = new ArrayList<>();
+        PrintStream console = System.err;
+        // JMH passes on each fork's notice that it runs on the emulator.
+        System.setErr(new PrintStream(Built.file("forks.log").toFile(), UTF_8));
+        Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> failure.printStackTrace(console));
         for (int round = 1; round <= forks; round++) {
-            System.err.println("bench: round " + round + " of " + forks);
-            new Round(samples, quick ? 3 : 5).run();
+            console.println("bench: round " + round + " of " + forks);
+            new Round(samples, quick ? 3 : 4).run();
             loads.add(ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage());
         }
 

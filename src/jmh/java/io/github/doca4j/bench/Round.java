@@ -40,6 +40,8 @@ final class Round {
     }
 
     void run() throws IOException, RunnerException, InterruptedException {
+        // JNI's shows how well the machine itself scales.
+        jmh("rpc.twoThreadsJni", RpcBenchmark.class, "checkedJni", 2);
         jmh("rpc.twoThreads", RpcBenchmark.class, "ours", 2);
         jmh(
                 "rpc",

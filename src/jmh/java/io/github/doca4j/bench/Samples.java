@@ -15,10 +15,14 @@ final class Samples {
         byName.computeIfAbsent(name, _ -> new ArrayList<>()).add(value);
     }
 
-    double median(String name) {
-        return median(Objects.requireNonNull(byName.get(name), name).stream()
+    private double[] values(String name) {
+        return Objects.requireNonNull(byName.get(name), name).stream()
                 .mapToDouble(Double::doubleValue)
-                .toArray());
+                .toArray();
+    }
+
+    double median(String name) {
+        return median(values(name));
     }
 
     static double median(double[] values) {
@@ -26,7 +30,11 @@ final class Samples {
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
+    /** {@return the median of the rounds' own ratios, since the two sides of each were measured together} */
     double ratio(String ours, String theirs) {
-        return median(ours) / median(theirs);
+        double[] ratios = values(ours);
+        double[] divisors = values(theirs);
+        Arrays.setAll(ratios, round -> ratios[round] / divisors[round]);
+        return median(ratios);
     }
 }

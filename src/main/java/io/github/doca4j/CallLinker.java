@@ -270,11 +270,11 @@ final class CallLinker {
     }
 
     static MemorySegment context(Calls calls) {
-        return MemorySegment.ofAddress(calls.dpa);
+        return calls.dpa;
     }
 
     static MemorySegment resultCell(Calls calls) {
-        return MemorySegment.ofAddress(calls.resultCell);
+        return calls.resultCell;
     }
 
     static boolean adds(Calls calls) {
@@ -282,7 +282,7 @@ final class CallLinker {
     }
 
     static MemorySegment waitEvent(Calls calls) {
-        return MemorySegment.ofAddress(calls.launcher.waitEvent);
+        return calls.launcher.waitEvent;
     }
 
     static long threshold(Calls calls) {
@@ -290,7 +290,7 @@ final class CallLinker {
     }
 
     static MemorySegment doneEvent(Calls calls) {
-        return MemorySegment.ofAddress(calls.launcher.doneEvent);
+        return calls.launcher.doneEvent;
     }
 
     static long count(Calls calls) {

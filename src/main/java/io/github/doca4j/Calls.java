@@ -27,15 +27,14 @@ final class Calls {
 
     final Codec.Admission admitForLaunch = launcher::hold;
 
-    /** The base context. Pointers are kept as numbers, which need neither a scope check nor the collector's barrier. */
-    long dpa;
-
+    MemorySegment dpa = MemorySegment.NULL;
     DpaLimits limits = new DpaLimits(0, Duration.ZERO, 0, 0, 0);
 
     /** An RPC's result, then the structs of a call. */
     private final Scratch frame = new Scratch(Long.BYTES * (1 + FRAME_WORDS));
 
-    final long resultCell = frame.memory().address();
+    final MemorySegment resultCell = frame.memory();
+    private final long resultAddress = resultCell.address();
 
     private final @Nullable MemorySegment[] structs = new MemorySegment[FRAME_WORDS];
     /** Read without the lock, for messages only. */
@@ -53,7 +52,7 @@ final class Calls {
     }
 
     void start(Node base, DpaLimits deviceLimits) {
-        dpa = base.pointer().address();
+        dpa = base.pointer();
         limits = deviceLimits;
     }
 
@@ -93,7 +92,7 @@ final class Calls {
 
     long result(int code) {
         check("doca_dpa_rpc", code);
-        return Scratch.longAt(resultCell);
+        return Scratch.longAt(resultAddress);
     }
 
     void check(String function, int code) {

@@ -7,6 +7,7 @@ import io.github.doca4j.internal.Deadline;
 import io.github.doca4j.internal.Family;
 import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -50,7 +51,7 @@ final class LaunchTracker implements Family.Work {
 
     private final class Board {
         private final SyncEvent event;
-        private final long pointer;
+        private final MemorySegment pointer;
         private final Slot[] slots = new Slot[Long.SIZE];
         /** The event's value once all its launches have ended. */
         private long target;
@@ -60,7 +61,7 @@ final class LaunchTracker implements Family.Work {
         Board() {
             event = SyncEvent.create(calls.family.base(), calls.device, SyncEvent.Direction.DPA_TO_HOST, lock);
             Internals.node(event).expose();
-            pointer = Internals.node(event).pointer().address();
+            pointer = Internals.node(event).pointer();
             Arrays.setAll(slots, bit -> new Slot(this, 1L << bit));
         }
 
@@ -92,7 +93,7 @@ final class LaunchTracker implements Family.Work {
             this.bit = bit;
         }
 
-        long event() {
+        MemorySegment event() {
             return board.pointer;
         }
 

@@ -38,9 +38,9 @@ final class Launcher {
     private final List<SyncEvent> spent = new ArrayList<>();
     private volatile boolean hasNewlySpent;
 
-    long waitEvent;
+    MemorySegment waitEvent = MemorySegment.NULL;
     long threshold;
-    long doneEvent;
+    MemorySegment doneEvent = MemorySegment.NULL;
     long count;
     int threads;
 
@@ -98,6 +98,7 @@ final class Launcher {
         }
     }
 
+    @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"}) // It only saves stores and barriers.
     private void prepare(Launch launch) {
         if (launch.threads > calls.limits.maxThreadsPerLaunch()) {
             throw new IllegalArgumentException(
@@ -109,9 +110,11 @@ final class Launcher {
         calls.family.base().requireUsable();
         threads = launch.threads;
         threshold = 0;
-        waitEvent = 0;
         links = null;
-        doneEvent = reserved.event();
+        if (waitEvent != MemorySegment.NULL || doneEvent != reserved.event()) {
+            waitEvent = MemorySegment.NULL;
+            doneEvent = reserved.event();
+        }
         count = reserved.amount();
         if (launch.chain != null || launch.signal != null) {
             prepareLinked(launch, reserved);
@@ -126,7 +129,7 @@ final class Launcher {
         Node event = Internals.node(awaited);
         event.enter();
         lockedWaitEvent = event;
-        waitEvent = event.pointer().address();
+        waitEvent = event.pointer();
         threshold = least;
     }
 
@@ -159,10 +162,10 @@ final class Launcher {
         count = links.next().count();
     }
 
-    private long use(Links.Position position) {
+    private MemorySegment use(Links.Position position) {
         Node event = Internals.node(position.event());
         tracker.reserved().hold(event);
-        return event.pointer().address();
+        return event.pointer();
     }
 
     /** Checks an argument of the launch, and keeps it alive until the launch ends. */
@@ -224,7 +227,8 @@ final class Launcher {
         }
     }
 
-    private void relay(Links.Position after, long done, long amount, boolean adds, Launch.@Nullable Signal signal) {
+    private void relay(
+            Links.Position after, MemorySegment done, long amount, boolean adds, Launch.@Nullable Signal signal) {
         if (relayKey == null) {
             relayKey = calls.family.app().key(AppImage.RELAY);
         }
@@ -236,16 +240,7 @@ final class Launcher {
         try {
             code = (int) (adds ? Relay.ADD : Relay.SET)
                     .invokeExact(
-                            MemorySegment.ofAddress(calls.dpa),
-                            wait,
-                            (long) after.count(),
-                            MemorySegment.ofAddress(done),
-                            amount,
-                            1,
-                            relayKey,
-                            event,
-                            value,
-                            signalAdds);
+                            calls.dpa, wait, (long) after.count(), done, amount, 1, relayKey, event, value, signalAdds);
         } catch (Throwable e) {
             throw Handles.unchecked(e);
         }

@@ -6,6 +6,7 @@ import io.github.doca4j.internal.Family;
 import io.github.doca4j.internal.Node;
 import io.github.doca4j.internal.Scratch;
 import io.github.doca4j.internal.app.Codec;
+import io.github.doca4j.internal.jfr.Span;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Optional;
@@ -32,9 +33,16 @@ final class Calls {
     /** An RPC's result, then the structs of a call. */
     private final Scratch frame = new Scratch(Long.BYTES * (1 + FRAME_WORDS));
 
+    final MemorySegment resultCell = frame.memory();
+    private final long resultAddress = resultCell.address();
+
     private final @Nullable MemorySegment[] structs = new MemorySegment[FRAME_WORDS];
     /** Read without the lock, for messages only. */
-    private @Nullable String rpc;
+    private String lastRpc = "";
+
+    private boolean inRpc;
+
+    private @Nullable Span span;
 
     Calls(Family family, Node device) {
         this.family = family;
@@ -48,35 +56,43 @@ final class Calls {
         limits = deviceLimits;
     }
 
-    void enter() {
+    void enter(@Nullable Span recorded) {
         family.enterCall();
+        if (recorded != null) {
+            span = recorded;
+        }
     }
 
-    void exit() {
+    void exit(boolean succeeded) {
+        Span recorded = span;
+        if (recorded != null) {
+            span = null;
+        }
         family.exitCall();
+        Span.end(recorded, succeeded);
     }
 
+    @SuppressWarnings("ReferenceEquality") // It only saves the store, whose barrier can cost as much as the lock.
     void beginRpc(String name) {
-        enter();
-        rpc = name;
+        enter(Span.ofRpc(name, family.base()));
+        if (lastRpc != name) {
+            lastRpc = name;
+        }
+        inRpc = true;
     }
 
-    void endRpc() {
-        rpc = null;
-        exit();
+    void endRpc(boolean succeeded) {
+        inRpc = false;
+        exit(succeeded);
     }
 
     Optional<String> currentRpc() {
-        return Optional.ofNullable(rpc);
-    }
-
-    MemorySegment resultCell() {
-        return frame.memory();
+        return inRpc ? Optional.of(lastRpc) : Optional.empty();
     }
 
     long result(int code) {
         check("doca_dpa_rpc", code);
-        return frame.memory().get(JAVA_LONG, 0);
+        return Scratch.longAt(resultAddress);
     }
 
     void check(String function, int code) {

@@ -10,6 +10,7 @@ import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
 import io.github.doca4j.internal.Owned;
 import io.github.doca4j.internal.app.AppImage;
+import io.github.doca4j.internal.jfr.Span;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.time.Duration;
@@ -31,7 +32,6 @@ final class Launcher {
     private final Calls calls;
     private final LaunchTracker tracker;
 
-    private LaunchTracker.@Nullable Slot slot;
     private @Nullable Links links;
     private @Nullable Node lockedWaitEvent;
     private @Nullable MemorySegment relayKey;
@@ -65,17 +65,17 @@ final class Launcher {
         }
     }
 
-    void begin(Launch launch) {
+    void begin(String kernel, Launch launch) {
         requireNonNull(launch, "launch");
         if (hasNewlySpent) {
             calls.family.lock.run(this::closeSpent);
         }
-        calls.enter();
+        calls.enter(Span.ofLaunch(kernel, calls.family.base(), launch.threads));
         tracker.lock.lock();
         try {
             prepare(launch);
         } catch (RuntimeException | Error e) {
-            end();
+            end(false);
             throw e;
         }
     }
@@ -98,6 +98,7 @@ final class Launcher {
         }
     }
 
+    @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"}) // It only saves stores and barriers.
     private void prepare(Launch launch) {
         if (launch.threads > calls.limits.maxThreadsPerLaunch()) {
             throw new IllegalArgumentException(
@@ -107,24 +108,29 @@ final class Launcher {
         LaunchTracker.Slot reserved = tracker.reserve(launch.signal != null);
         // Checked under the lock with which a close looks for launches.
         calls.family.base().requireUsable();
-        slot = reserved;
         threads = launch.threads;
         threshold = 0;
-        waitEvent = MemorySegment.NULL;
         links = null;
-        doneEvent = reserved.event();
+        if (waitEvent != MemorySegment.NULL || doneEvent != reserved.event()) {
+            waitEvent = MemorySegment.NULL;
+            doneEvent = reserved.event();
+        }
         count = reserved.amount();
         if (launch.chain != null || launch.signal != null) {
             prepareLinked(launch, reserved);
         }
         if (launch.waitEvent != null) {
-            hold(launch.waitEvent);
-            Node event = Internals.node(launch.waitEvent);
-            event.enter();
-            lockedWaitEvent = event;
-            waitEvent = event.pointer();
-            threshold = launch.threshold;
+            prepareWait(launch.waitEvent, launch.threshold);
         }
+    }
+
+    private void prepareWait(SyncEvent awaited, long least) {
+        hold(awaited);
+        Node event = Internals.node(awaited);
+        event.enter();
+        lockedWaitEvent = event;
+        waitEvent = event.pointer();
+        threshold = least;
     }
 
     private void prepareLinked(Launch launch, LaunchTracker.Slot reserved) {
@@ -158,14 +164,14 @@ final class Launcher {
 
     private MemorySegment use(Links.Position position) {
         Node event = Internals.node(position.event());
-        requireNonNull(slot).hold(event);
+        tracker.reserved().hold(event);
         return event.pointer();
     }
 
     /** Checks an argument of the launch, and keeps it alive until the launch ends. */
     long hold(Owned resource) {
         long value = calls.family.admit(resource);
-        requireNonNull(slot).hold(Internals.node(resource));
+        tracker.reserved().hold(Internals.node(resource));
         return value;
     }
 
@@ -176,7 +182,7 @@ final class Launcher {
 
     Launched finish(String kernel, int code, Launch launch) {
         calls.check(adds() ? "doca_dpa_kernel_launch_update_add" : "doca_dpa_kernel_launch_update_set", code);
-        LaunchTracker.Slot submitted = requireNonNull(slot);
+        LaunchTracker.Slot submitted = tracker.reserved();
         Launched launched = submitted.commit(kernel);
         if (links != null) {
             follow(launch, submitted, links, launched);
@@ -241,12 +247,12 @@ final class Launcher {
         calls.check(adds ? "doca_dpa_kernel_launch_update_add" : "doca_dpa_kernel_launch_update_set", code);
     }
 
-    void end() {
+    void end(boolean succeeded) {
         if (lockedWaitEvent != null) {
             lockedWaitEvent.exit();
             lockedWaitEvent = null;
         }
         tracker.lock.unlock();
-        calls.exit();
+        calls.exit(succeeded);
     }
 }

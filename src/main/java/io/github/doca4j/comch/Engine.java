@@ -13,10 +13,10 @@ import io.github.doca4j.internal.Contexts;
 import io.github.doca4j.internal.Deadline;
 import io.github.doca4j.internal.Handles;
 import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.ScopeMemory;
 import io.github.doca4j.raw.doca_pe_h;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -33,13 +33,12 @@ final class Engine {
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);
 
     /** For upcall stubs and messages, which must last as long as the context. */
-    final Arena arena = Arena.ofAuto();
+    final Arena arena;
 
     private final Node node;
     private final MemorySegment engine;
     private final Set<MemorySegment> idle = new HashSet<>();
 
-    /** What the stubs refer to. It must not lead back to their arena, or that could never be collected. */
     final Outcomes outcomes = new Outcomes();
 
     /** A task that has ended, with what it received. */
@@ -62,10 +61,9 @@ final class Engine {
         }
     }
 
-    @SuppressWarnings("ReachabilityFenceUsage") // The step holds the arena until the context is gone.
     Engine(Node node) {
         this.node = node;
-        node.afterClose(() -> Reference.reachabilityFence(arena));
+        arena = new ScopeMemory(node).arena();
         engine = node.acquire(
                 "doca_pe_create", doca_pe_h::doca_pe_create, "doca_pe_destroy", doca_pe_h::doca_pe_destroy);
     }

@@ -10,7 +10,6 @@ import io.github.doca4j.SyncEvent;
 import io.github.doca4j.internal.app.AppImage;
 import io.github.doca4j.internal.jfr.Span;
 import io.github.doca4j.internal.log.DeviceOutput;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,6 +42,7 @@ public final class Family {
     private @Nullable Work work;
     private @Nullable Node base;
     private @Nullable DeviceOutput output;
+    private @Nullable ScopeMemory hostMemory;
     private @Nullable MemorySegment staging;
     private boolean inCall;
     private volatile boolean started;
@@ -57,6 +57,8 @@ public final class Family {
     public void init(Node base, DeviceOutput output) {
         this.base = base;
         this.output = output;
+        // Left to the collector, the staging memory of closed contexts would pile up.
+        hostMemory = new ScopeMemory(base);
     }
 
     /** Only between start and stop does BAD_STATE from the peek mean a fault. */
@@ -87,7 +89,7 @@ public final class Family {
     /** Native memory through which heap data is copied in pieces. For the holder of the lock. */
     public MemorySegment staging() {
         if (staging == null) {
-            staging = Arena.ofAuto().allocate(STAGING_BYTES, 64);
+            staging = requireNonNull(hostMemory).arena().allocate(STAGING_BYTES, 64);
         }
         return staging;
     }

@@ -3,250 +3,274 @@ package io.github.doca4j;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_kernel_launch_update_add;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_kernel_launch_update_set;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_rpc;
+import static java.lang.invoke.MethodType.methodType;
 
+import io.github.doca4j.CallSignature.Argument;
 import io.github.doca4j.internal.Deadline;
-import io.github.doca4j.internal.Handles;
-import io.github.doca4j.internal.app.CFunction;
-import io.github.doca4j.internal.app.CType;
 import io.github.doca4j.internal.app.Codec;
 import io.github.doca4j.internal.app.Integers;
 import io.github.doca4j.internal.app.VariadicCall;
-import java.lang.foreign.MemoryLayout;
+import io.github.doca4j.internal.classfile.ClassWriter;
+import io.github.doca4j.internal.classfile.Code;
+import io.github.doca4j.internal.jfr.Span;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Modifier;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the method handle for one Java signature of one C function: from the {@link Calls} and the Java arguments,
- * through the checks and the lock, to DOCA's variadic call. On a platform thread an RPC neither boxes nor allocates.
+ * Writes the class for one Java signature of one C function: from the {@link Calls} and the Java arguments, through the
+ * checks and the lock, to DOCA's variadic call. On a platform thread an RPC neither boxes nor allocates.
+ *
+ * <p>Combining method handles would do the same, but the JDK then writes a class for each step, which took a fifth of a
+ * program's start.
  */
 final class CallLinker {
-    private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
+    private static final String ENTRY = "call";
 
-    private final CFunction function;
-    private final MemorySegment key;
-    private final MethodType type;
-    private final boolean hasTimeout;
-    /** The Java types of the C function's own parameters. */
-    private final List<Class<?>> arguments;
+    private static final MethodType RPC =
+            methodType(int.class, MemorySegment.class, MemorySegment.class, MemorySegment.class);
+    private static final MethodType LAUNCH = methodType(
+            int.class,
+            MemorySegment.class,
+            MemorySegment.class,
+            long.class,
+            MemorySegment.class,
+            long.class,
+            int.class,
+            MemorySegment.class);
 
-    private final List<MethodHandle> converters = new ArrayList<>();
+    private final CallSignature signature;
+    private final String name;
+    private final ClassWriter stub = new ClassWriter(CallLinker.class.getName() + "$Stub");
+    private final ClassWriter.Field self = stub.addConstant(CallLinker.class, this);
+    private final ClassWriter.Field key;
+    private final MethodType entryType;
+    private final Code code;
+    private final int firstArgument;
+    private final int calls;
 
-    /** Makes every check of the signature, so that linking cannot fail on one. */
-    CallLinker(CFunction function, MemorySegment key, MethodType type) {
-        this.function = function;
-        this.key = key;
-        this.type = type;
-        Class<?> first = type.parameterCount() == 0 ? void.class : type.parameterType(0);
-        hasTimeout = first == Duration.class;
-        arguments = type.parameterList().subList(hasTimeout || first == Launch.class ? 1 : 0, type.parameterCount());
-        if (function.isRpc() == (first == Launch.class)) {
-            throw new IllegalArgumentException(
-                    function.isRpc()
-                            ? "it is an RPC, not a kernel, so it is called without a Launch"
-                            : "it is a kernel, not an RPC, so it must be launched, with a Launch as the first argument");
+    /** For the worker: the same RPC with no timeout, from the {@link Calls} and an array of the arguments. */
+    private volatile @Nullable MethodHandle spread;
+
+    private final MemorySegment keyAddress;
+
+    private CallLinker(CallSignature signature, MemorySegment key, Class<?> result, boolean hasTimeout) {
+        this.signature = signature;
+        name = signature.function.name();
+        keyAddress = key;
+        this.key = stub.addConstant(MemorySegment.class, key);
+        List<Class<?>> parameters = new ArrayList<>(List.of(Object.class));
+        if (hasTimeout || !signature.function.isRpc()) {
+            parameters.add(hasTimeout ? Duration.class : Launch.class);
         }
-        VariadicCall.requirePassable(function);
-        if (arguments.size() != function.parameters().size()) {
-            throw new IllegalArgumentException("it takes %s, not %s"
-                    .formatted(
-                            function.parameters().size()
-                                    + (function.parameters().size() == 1 ? " argument" : " arguments"),
-                            arguments.size()));
+        firstArgument = parameters.size();
+        for (Argument argument : signature.arguments) {
+            // doca4j's class loader may not see a user's record.
+            parameters.add(argument.struct() == null ? argument.javaType() : Object.class);
         }
-        for (int i = 0, frameWord = 0; i < arguments.size(); i++) {
-            CFunction.Parameter parameter = function.parameters().get(i);
-            converters.add(converter(arguments.get(i), parameter, frameWord));
-            frameWord += parameter.type().isAggregate() ? VariadicCall.words(parameter.type()) : 0;
-        }
-        requireResultType(type.returnType());
-    }
-
-    private void requireResultType(Class<?> result) {
-        if (function.isRpc()
-                && !List.of(long.class, int.class, boolean.class, void.class).contains(result)) {
-            throw new IllegalArgumentException("an RPC's method returns long, int, boolean or void");
-        }
-        if (!function.isRpc() && result != Launched.class && result != void.class) {
-            throw new IllegalArgumentException("a kernel's method returns Launched or void");
-        }
-    }
-
-    /** Linking takes tens of milliseconds in a young JVM, and a program may never call most of what it binds. */
-    MethodHandle linkAtFirstCall() {
-        return Handles.lazy(type.insertParameterTypes(0, Calls.class), this::link);
-    }
-
-    MethodHandle link() {
-        MethodHandle call = function.isRpc() ? linkRpc() : linkLaunch();
-        return type.returnType() == void.class ? MethodHandles.dropReturn(call) : call;
-    }
-
-    private static MethodHandle own(String name) {
-        return Handles.find(LOOKUP, CallLinker.class, name);
-    }
-
-    private static MethodHandle ofCalls(String name) {
-        return Handles.find(LOOKUP, Calls.class, name);
-    }
-
-    private MethodHandle linkRpc() {
-        MethodHandle call = MethodHandles.insertArguments(
-                variadic(layouts -> doca_dpa_rpc.makeInvoker(layouts).handle(), 3), 1, key);
-        call = withArguments(supply(call, List.of(own("context"), own("resultCell"))));
-        call = merge(MethodHandles.collectArguments(ofCalls("result"), 1, call));
-        call = MethodHandles.tryFinally(call, own("endRpc"));
-        MethodHandle direct = MethodHandles.foldArguments(
-                call, MethodHandles.insertArguments(ofCalls("beginRpc"), 1, function.name()));
-
-        MethodHandle offloaded = MethodHandles.insertArguments(
-                        own("offload"), 0, function.name(), direct.asSpreader(Object[].class, arguments.size()))
-                .asCollector(Object[].class, arguments.size())
-                .asType(direct.type().insertParameterTypes(1, Duration.class));
-        MethodHandle chosen = hasTimeout
-                ? offloaded
-                : MethodHandles.guardWithTest(
-                        own("isVirtual"),
-                        MethodHandles.insertArguments(
-                                offloaded, 1, java.time.temporal.ChronoUnit.FOREVER.getDuration()),
-                        direct);
-        Class<?> result = type.returnType();
-        if (result == int.class || result == boolean.class) {
-            return MethodHandles.filterReturnValue(
-                    chosen, result == int.class ? own("toInt").bindTo(function.name()) : own("toBoolean"));
-        }
-        return chosen;
-    }
-
-    private MethodHandle linkLaunch() {
-        List<MethodHandle> fixed = Stream.of("context", "waitEvent", "threshold", "doneEvent", "count", "threads")
-                .map(CallLinker::own)
-                .toList();
-        Function<Function<MemoryLayout[], MethodHandle>, MethodHandle> launch =
-                linker -> supply(MethodHandles.insertArguments(variadic(linker, 7), 6, key), fixed);
-        MethodHandle call = withArguments(MethodHandles.guardWithTest(
-                own("adds"),
-                launch.apply(layouts ->
-                        doca_dpa_kernel_launch_update_add.makeInvoker(layouts).handle()),
-                launch.apply(layouts ->
-                        doca_dpa_kernel_launch_update_set.makeInvoker(layouts).handle())));
-        // From (Calls, Launch, Calls, arguments...) to (Calls, Launch, arguments...).
-        call = share(MethodHandles.collectArguments(own("finish").bindTo(function.name()), 2, call), 2);
-        return MethodHandles.foldArguments(
-                MethodHandles.tryFinally(call, own("endLaunch")),
-                own("beginLaunch").bindTo(function.name()));
-    }
-
-    private MethodHandle variadic(Function<MemoryLayout[], MethodHandle> linker, int fixedCount) {
-        return VariadicCall.link(
-                linker,
-                fixedCount,
-                function.parameters().stream().map(CFunction.Parameter::type).toList());
-    }
-
-    /** Replaces the leading parameters with one Calls, from which the getters take them. */
-    private static MethodHandle supply(MethodHandle call, List<MethodHandle> getters) {
-        MethodHandle supplied = MethodHandles.filterArguments(call, 0, getters.toArray(MethodHandle[]::new));
-        for (int i = 1; i < getters.size(); i++) {
-            supplied = merge(supplied);
-        }
-        return supplied;
-    }
-
-    private static MethodHandle merge(MethodHandle call) {
-        return share(call, 1);
-    }
-
-    /** Removes the parameter at the position, and passes the first one there too. */
-    private static MethodHandle share(MethodHandle call, int position) {
-        int[] sources = IntStream.range(0, call.type().parameterCount())
-                .map(i -> i < position ? i : i == position ? 0 : i - 1)
-                .toArray();
-        return MethodHandles.permuteArguments(call, call.type().dropParameterTypes(position, position + 1), sources);
-    }
-
-    /** From (Calls, C values...) to (Calls, Java values...). */
-    private MethodHandle withArguments(MethodHandle call) {
-        MethodHandle converted = call;
-        for (int i = 0; i < converters.size(); i++) {
-            MethodHandle converter = converters.get(i);
-            converter = MethodHandles.explicitCastArguments(
-                    converter, converter.type().changeReturnType(call.type().parameterType(1 + i)));
-            converted = converter.type().parameterCount() == 1
-                    ? MethodHandles.filterArguments(converted, 1 + i, converter)
-                    : share(MethodHandles.collectArguments(converted, 1 + i, converter), 1 + i);
-        }
-        return converted;
-    }
-
-    /** {@return a handle from the Java value, or from the Calls and that value, to a long or a struct's segment} */
-    private MethodHandle converter(Class<?> javaType, CFunction.Parameter parameter, int frameWord) {
-        CType cType = parameter.type();
-        String what = "parameter " + parameter.name() + " of " + function.name();
-        if (cType.isInteger() && Integers.isIntegral(javaType)) {
-            return Integers.toC(javaType, cType, what);
-        }
-        if (cType.isInteger() && javaType == BigInteger.class) {
-            return MethodHandles.insertArguments(Handles.find(LOOKUP, Integers.class, "exact"), 0, cType, what);
-        }
-        MethodHandle converter;
-        if (cType.isAggregate()) {
-            converter = MethodHandles.insertArguments(
-                    own("struct"),
-                    0,
-                    Codec.of(javaType, cType, what),
-                    function.isRpc(),
-                    frameWord,
-                    VariadicCall.words(cType));
+        entryType = methodType(result, parameters);
+        code = stub.addMethod(Modifier.STATIC, ENTRY, entryType);
+        calls = code.load(0).cast(Calls.class).store(Calls.class);
+        if (signature.function.isRpc()) {
+            writeRpc(hasTimeout);
         } else {
-            Codec.requireHandle(javaType, cType, what);
-            converter = own(function.isRpc() ? "admit" : "hold").bindTo(what);
+            writeLaunch();
         }
-        return converter.asType(converter.type().changeParameterType(1, javaType));
     }
 
-    // The rest is called only through the handles above.
-
-    static MemorySegment struct(
-            Codec codec, boolean isRpc, int frameWord, int words, Calls calls, @Nullable Object value) {
-        MemorySegment room = calls.struct(frameWord, words);
-        codec.write(value, room, 0, isRpc ? calls.admitForRpc : calls.admitForLaunch);
-        return room;
+    /**
+     * {@return a handle that takes the Calls as an Object, and then the Java arguments} It links DOCA's function at its
+     * first call: that takes milliseconds in a young JVM, and a program may never call most of what it binds.
+     */
+    static MethodHandle link(CallSignature signature, MemorySegment key) {
+        return new CallLinker(signature, key, signature.result, signature.hasTimeout).define(false);
     }
 
-    static long admit(String what, Calls calls, @Nullable Resource resource) {
-        return calls.family.admit(Codec.present(resource, what));
+    private MethodHandle define(boolean linkNow) {
+        try {
+            MethodHandles.Lookup defined = stub.defineHidden(MethodHandles.lookup());
+            if (linkNow) {
+                defined.ensureInitialized(defined.lookupClass());
+            }
+            return defined.findStatic(defined.lookupClass(), ENTRY, entryType);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("The call of " + name, e);
+        }
     }
 
-    static long hold(String what, Calls calls, @Nullable Resource resource) {
-        return calls.launcher.hold(Codec.present(resource, what));
+    private void writeRpc(boolean hasTimeout) {
+        if (hasTimeout) {
+            code.get(self).load(calls).load(1);
+            offloadThrough("offloadWithin");
+            return;
+        }
+        int onPlatformThread = code.invoke(CallLinker.class, "isVirtual").ifTrue();
+        code.get(self).load(calls);
+        offloadThrough("offload");
+        code.otherwise(onPlatformThread);
+
+        int span = code.load(calls).push(name).invoke(Calls.class, "beginRpc").store(Span.class);
+        int start = code.position();
+        code.load(calls).get(downcall("linkRpc"));
+        code.load(calls).invoke(Calls.class, "context").get(key);
+        code.load(calls).invoke(Calls.class, "resultCell");
+        passArguments(RPC, calls, Calls.class);
+        int end = code.invoke(Calls.class, "result").position();
+        code.load(calls).load(span).push(true).invoke(Calls.class, "endRpc");
+        returnRpcResult();
+        code.onThrow(start, end).load(calls).load(span).push(false);
+        code.invoke(Calls.class, "endRpc").rethrow();
+    }
+
+    private void offloadThrough(String method) {
+        code.loadArray(firstArgument, signature.arguments.size()).invoke(CallLinker.class, method);
+        returnRpcResult();
+    }
+
+    private void returnRpcResult() {
+        Class<?> result = entryType.returnType();
+        if (result == int.class) {
+            code.push(name).invoke(CallLinker.class, "toInt");
+        } else if (result == boolean.class) {
+            code.invoke(CallLinker.class, "toBoolean");
+        } else {
+            code.convert(long.class, result);
+        }
+        code.returnResult();
+    }
+
+    private void writeLaunch() {
+        int launcher = code.load(calls).invoke(Calls.class, "launcher").store(Launcher.class);
+        int span = code.load(launcher)
+                .push(name)
+                .load(1)
+                .invoke(Launcher.class, "span")
+                .store(Span.class);
+        int slot = code.load(launcher)
+                .load(1)
+                .load(span)
+                .invoke(Launcher.class, "begin")
+                .store(LaunchTracker.Slot.class);
+        int whenSetting = code.load(launcher).invoke(Launcher.class, "adds").ifTrue();
+        submit("linkLaunchThatAdds", launcher, span, slot);
+        code.otherwise(whenSetting);
+        submit("linkLaunchThatSets", launcher, span, slot);
+    }
+
+    private void submit(String linker, int launcher, int span, int slot) {
+        int start = code.position();
+        code.load(launcher).get(downcall(linker)).load(calls).invoke(Calls.class, "context");
+        for (String fixed : List.of("waitEvent", "threshold", "doneEvent", "count")) {
+            code.load(launcher).invoke(Launcher.class, fixed);
+        }
+        code.load(1).invoke(Launch.class, "threadCount").get(key);
+        passArguments(LAUNCH, slot, LaunchTracker.Slot.class);
+        code.push(name).load(1).load(slot).invoke(Launcher.class, "finish");
+        int end = code.position();
+        // A method that returns nothing leaves the Launched on the stack.
+        code.load(launcher).load(span).push(true).invoke(Launcher.class, "end").returnResult();
+        code.onThrow(start, end).load(launcher).load(span).push(false);
+        code.invoke(Launcher.class, "end").rethrow();
+    }
+
+    /** {@return a constant that the stub gets from the named method of this object, when it is first called} */
+    private ClassWriter.Field downcall(String linker) {
+        ClassWriter.Field field = stub.addField(Modifier.STATIC, MethodHandle.class);
+        stub.initialiser().get(self).invoke(CallLinker.class, linker).put(field);
+        return field;
+    }
+
+    /**
+     * Follows the fixed arguments with the function's own, and makes the downcall.
+     *
+     * @param admission the variable that checks resources, and keeps them alive
+     */
+    private void passArguments(MethodType fixed, int admission, Class<? extends Codec.Admission> admissionType) {
+        List<Class<?>> carriers = new ArrayList<>();
+        int frameWord = 0;
+        for (Argument argument : signature.arguments) {
+            int variable = firstArgument + carriers.size();
+            Class<?> carrier = VariadicCall.carrier(argument.type());
+            carriers.add(carrier);
+            if (argument.struct() != null) {
+                int words = VariadicCall.words(argument.type());
+                code.load(calls).get(stub.addConstant(Codec.class, argument.struct()));
+                code.load(variable).push(frameWord).push(words).load(admission).invoke(Calls.class, "struct");
+                frameWord += words;
+                continue;
+            }
+            if (argument.integer() == null) {
+                code.load(admission).load(variable).push(argument.what()).invoke(Codec.class, "present");
+                code.cast(Resource.class).invoke(admissionType, "admit");
+            } else {
+                code.get(stub.addConstant(Integers.Conversion.class, argument.integer()))
+                        .load(variable);
+                if (argument.javaType() == BigInteger.class) {
+                    code.invoke(Integers.Conversion.class, "exact");
+                } else {
+                    code.convert(argument.javaType(), long.class).invoke(Integers.Conversion.class, "toC");
+                }
+            }
+            code.convert(long.class, carrier);
+        }
+        code.invokeExact(fixed.appendParameterTypes(carriers));
+    }
+
+    // The rest is called only by stubs.
+
+    MethodHandle linkRpc() {
+        VariadicCall call = new VariadicCall(RPC.parameterCount(), signature.function);
+        return call.arrange(doca_dpa_rpc.makeInvoker(call.layouts()).handle());
+    }
+
+    MethodHandle linkLaunchThatAdds() {
+        VariadicCall call = new VariadicCall(LAUNCH.parameterCount(), signature.function);
+        return call.arrange(
+                doca_dpa_kernel_launch_update_add.makeInvoker(call.layouts()).handle());
+    }
+
+    MethodHandle linkLaunchThatSets() {
+        VariadicCall call = new VariadicCall(LAUNCH.parameterCount(), signature.function);
+        return call.arrange(
+                doca_dpa_kernel_launch_update_set.makeInvoker(call.layouts()).handle());
     }
 
     static boolean isVirtual() {
         return Thread.currentThread().isVirtual();
     }
 
-    static long offload(String name, MethodHandle direct, Calls calls, Duration timeout, @Nullable Object[] values) {
-        return calls.worker.call(name, direct, Deadline.after(timeout), values);
+    long offload(Calls state, @Nullable Object[] values) {
+        return state.worker.call(name, spread(), Deadline.never(), values);
     }
 
-    static long endRpc(@Nullable Throwable thrown, long result, Calls calls) {
-        calls.endRpc(thrown == null);
-        return result;
+    long offloadWithin(Calls state, Duration timeout, @Nullable Object[] values) {
+        // Linking is no part of the timeout.
+        MethodHandle direct = spread();
+        return state.worker.call(name, direct, Deadline.after(timeout), values);
     }
 
-    static int toInt(String name, long result) {
+    /** Threads that race here link equal handles. */
+    private MethodHandle spread() {
+        MethodHandle handle = spread;
+        if (handle == null) {
+            handle = new CallLinker(signature, keyAddress, long.class, false)
+                    .define(true)
+                    .asSpreader(Object[].class, signature.arguments.size());
+            spread = handle;
+        }
+        return handle;
+    }
+
+    static int toInt(long result, String function) {
         if (result != (int) result && result >>> Integer.SIZE != 0) {
-            throw new ArithmeticException(name + " returned " + Long.toUnsignedString(result)
+            throw new ArithmeticException(function + " returned " + Long.toUnsignedString(result)
                     + ", which does not fit an int. Let its method return long.");
         }
         return (int) result;
@@ -254,50 +278,5 @@ final class CallLinker {
 
     static boolean toBoolean(long result) {
         return result != 0;
-    }
-
-    static void beginLaunch(String name, Calls calls, Launch launch) {
-        calls.launcher.begin(name, launch);
-    }
-
-    static Launched finish(String name, Calls calls, Launch launch, int code) {
-        return calls.launcher.finish(name, code, launch);
-    }
-
-    static @Nullable Launched endLaunch(@Nullable Throwable thrown, @Nullable Launched result, Calls calls) {
-        calls.launcher.end(thrown == null);
-        return result;
-    }
-
-    static MemorySegment context(Calls calls) {
-        return calls.dpa;
-    }
-
-    static MemorySegment resultCell(Calls calls) {
-        return calls.resultCell;
-    }
-
-    static boolean adds(Calls calls) {
-        return calls.launcher.adds();
-    }
-
-    static MemorySegment waitEvent(Calls calls) {
-        return calls.launcher.waitEvent;
-    }
-
-    static long threshold(Calls calls) {
-        return calls.launcher.threshold;
-    }
-
-    static MemorySegment doneEvent(Calls calls) {
-        return calls.launcher.doneEvent;
-    }
-
-    static long count(Calls calls) {
-        return calls.launcher.count;
-    }
-
-    static int threads(Calls calls) {
-        return calls.launcher.threads;
     }
 }

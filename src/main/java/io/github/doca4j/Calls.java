@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.github.doca4j.internal.Family;
 import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.Owned;
 import io.github.doca4j.internal.Scratch;
 import io.github.doca4j.internal.app.Codec;
 import io.github.doca4j.internal.jfr.Span;
@@ -12,29 +13,26 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The state with which a family's RPCs and launches are made. Most of it belongs to the holder of the family's lock. */
-final class Calls {
+/**
+ * The state with which a family's RPCs and launches are made, and the steps that {@link CallLinker}'s classes take. Most
+ * of it belongs to the holder of the family's lock.
+ */
+final class Calls implements Codec.Admission {
     private static final int FRAME_WORDS = 128;
 
     final Family family;
     final Node device;
-    final LaunchTracker tracker = new LaunchTracker(this);
-    final Launcher launcher = new Launcher(this, tracker);
+    final LaunchTracker tracker;
     final RpcWorker worker = new RpcWorker(this);
+    private final Launcher launcher;
 
-    /** For the resources in an RPC's structs, which the lock protects, and for those in a launch's. */
-    final Codec.Admission admitForRpc;
-
-    final Codec.Admission admitForLaunch = launcher::hold;
-
-    MemorySegment dpa = MemorySegment.NULL;
+    private long dpa;
     DpaLimits limits = new DpaLimits(0, Duration.ZERO, 0, 0, 0);
 
     /** An RPC's result, then the structs of a call. */
     private final Scratch frame = new Scratch(Long.BYTES * (1 + FRAME_WORDS));
 
-    final MemorySegment resultCell = frame.memory();
-    private final long resultAddress = resultCell.address();
+    private final long resultAddress = frame.memory().address();
 
     private final @Nullable MemorySegment[] structs = new MemorySegment[FRAME_WORDS];
     /** Read without the lock, for messages only. */
@@ -42,57 +40,63 @@ final class Calls {
 
     private boolean inRpc;
 
-    private @Nullable Span span;
-
     Calls(Family family, Node device) {
         this.family = family;
         this.device = device;
-        admitForRpc = family::admit;
+        tracker = new LaunchTracker(this);
+        launcher = new Launcher(this, tracker);
         family.setWork(tracker);
     }
 
     void start(Node base, DpaLimits deviceLimits) {
-        dpa = base.pointer();
+        dpa = base.pointer().address();
         limits = deviceLimits;
     }
 
-    void enter(@Nullable Span recorded) {
-        family.enterCall();
-        if (recorded != null) {
-            span = recorded;
-        }
+    Launcher launcher() {
+        return launcher;
     }
 
-    void exit(boolean succeeded) {
-        Span recorded = span;
-        if (recorded != null) {
-            span = null;
-        }
-        family.exitCall();
-        Span.end(recorded, succeeded);
+    /** The JIT reduces a new segment to its address, where a stored one would have its class and scope checked. */
+    MemorySegment context() {
+        return MemorySegment.ofAddress(dpa);
+    }
+
+    MemorySegment resultCell() {
+        return MemorySegment.ofAddress(resultAddress);
     }
 
     @SuppressWarnings("ReferenceEquality") // It only saves the store, whose barrier can cost as much as the lock.
-    void beginRpc(String name) {
-        enter(Span.ofRpc(name, family.base()));
+    @Nullable
+    Span beginRpc(String name) {
+        Span span = Span.ofRpc(name, family.base());
+        family.enterCall();
         if (lastRpc != name) {
             lastRpc = name;
         }
         inRpc = true;
+        return span;
     }
 
-    void endRpc(boolean succeeded) {
-        inRpc = false;
-        exit(succeeded);
-    }
-
-    Optional<String> currentRpc() {
-        return inRpc ? Optional.of(lastRpc) : Optional.empty();
+    /** Checks an argument of an RPC, which the lock keeps alive. */
+    @Override
+    public long admit(Owned resource) {
+        return family.admit(resource);
     }
 
     long result(int code) {
         check("doca_dpa_rpc", code);
         return Scratch.longAt(resultAddress);
+    }
+
+    void endRpc(@Nullable Span span, boolean succeeded) {
+        inRpc = false;
+        family.exitCall();
+        Span.end(span, succeeded);
+    }
+
+    Optional<String> currentRpc() {
+        return inRpc ? Optional.of(lastRpc) : Optional.empty();
     }
 
     void check(String function, int code) {
@@ -101,8 +105,8 @@ final class Calls {
         }
     }
 
-    /** {@return zeroed room for a struct, at the given word of the frame} */
-    MemorySegment struct(int firstWord, int words) {
+    /** {@return the value as a struct, at the given word of the frame} */
+    MemorySegment struct(Codec codec, @Nullable Object value, int firstWord, int words, Codec.Admission admission) {
         MemorySegment room = structs[firstWord];
         if (room == null) {
             room = frame.memory().asSlice(Long.BYTES * (1L + firstWord));
@@ -111,6 +115,7 @@ final class Calls {
         for (int i = 0; i < words; i++) {
             room.setAtIndex(JAVA_LONG, i, 0);
         }
+        codec.write(value, room, 0, admission);
         return room;
     }
 }

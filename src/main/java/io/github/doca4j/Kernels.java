@@ -69,8 +69,7 @@ final class Kernels {
                 String function = !app.has(method.getName()) && app.has(snakeCase) ? snakeCase : method.getName();
                 targets.put(
                         method,
-                        check(new Call(function, type, List.of()), contract.getSimpleName() + "." + method.getName())
-                                .linkAtFirstCall());
+                        link(new Call(function, type, List.of()), contract.getSimpleName() + "." + method.getName()));
             }
         }
         return Forwarder.define(contract, targets);
@@ -106,21 +105,24 @@ final class Kernels {
                         .toList();
         MethodHandle call = byName.computeIfAbsent(
                 new Call(requireNonNull(function, "function"), type, sizes),
-                key -> check(key, function)
-                        .link()
+                key -> link(key, function)
                         .asSpreader(Object[].class, type.parameterCount())
-                        .asType(methodType(Object.class, Calls.class, Object[].class)));
+                        .asType(methodType(Object.class, Object.class, Object[].class)));
         try {
-            return (Object) call.invokeExact(calls, arguments.toArray());
+            return (Object) call.invokeExact((Object) calls, arguments.toArray());
         } catch (Throwable e) {
             throw Handles.unchecked(e);
         }
     }
 
-    private CallLinker check(Call call, String javaName) {
+    private MethodHandle link(Call call, String javaName) {
+        return CallLinker.link(check(call, javaName), app.key(call.function));
+    }
+
+    private CallSignature check(Call call, String javaName) {
         Optional<CFunction> signature = app.signature(call.function);
         try {
-            return new CallLinker(signature.orElseGet(() -> assume(call)), app.key(call.function), call.type);
+            return new CallSignature(signature.isPresent() ? signature.get() : assume(call), call.type);
         } catch (IllegalArgumentException mismatch) {
             String java = call.type.parameterList().stream()
                     .map(Class::getSimpleName)

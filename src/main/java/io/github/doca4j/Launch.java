@@ -65,6 +65,10 @@ public final class Launch {
         return then(new Signal(event, amount, true));
     }
 
+    int threadCount() {
+        return threads;
+    }
+
     private Launch then(Signal next) {
         if (next.event.direction() == SyncEvent.Direction.HOST_TO_DPA
                 || next.event.direction().isRemote()) {

@@ -21,7 +21,7 @@ public final class LaunchChain extends Resource {
     }
 
     static LaunchChain create(Dpa dpa, Calls calls) {
-        calls.launcher.requireRelay();
+        calls.launcher().requireRelay();
         return Node.create(
                 "LaunchChain", List.of(Internals.node(dpa)), node -> new LaunchChain(node, new Links(node, calls)));
     }

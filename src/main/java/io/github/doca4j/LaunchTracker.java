@@ -1,13 +1,12 @@
 package io.github.doca4j;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.doca4j.internal.CallLock;
 import io.github.doca4j.internal.Deadline;
 import io.github.doca4j.internal.Family;
 import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
-import java.lang.foreign.MemorySegment;
+import io.github.doca4j.internal.Owned;
+import io.github.doca4j.internal.app.Codec;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -42,7 +41,7 @@ final class LaunchTracker implements Family.Work {
     private final Deque<Board> boards = new ArrayDeque<>();
 
     private @Nullable Board filling;
-    private int reservedIndex;
+
     private long lastSequence;
 
     LaunchTracker(Calls calls) {
@@ -51,7 +50,7 @@ final class LaunchTracker implements Family.Work {
 
     private final class Board {
         private final SyncEvent event;
-        private final MemorySegment pointer;
+        private final long address;
         private final Slot[] slots = new Slot[Long.SIZE];
         /** The event's value once all its launches have ended. */
         private long target;
@@ -61,7 +60,7 @@ final class LaunchTracker implements Family.Work {
         Board() {
             event = SyncEvent.create(calls.family.base(), calls.device, SyncEvent.Direction.DPA_TO_HOST, lock);
             Internals.node(event).expose();
-            pointer = Internals.node(event).pointer();
+            address = Internals.node(event).pointer().address();
             Arrays.setAll(slots, bit -> new Slot(this, 1L << bit));
         }
 
@@ -75,7 +74,8 @@ final class LaunchTracker implements Family.Work {
 
     /** A place for one launch. It mostly gets what it had before, and then skips the store and its costly barrier. */
     @SuppressWarnings("ReferenceEquality")
-    final class Slot {
+    final class Slot implements Codec.Admission {
+        private final Family family = calls.family;
         private final Board board;
         private final long bit;
         private long sequence;
@@ -93,12 +93,20 @@ final class LaunchTracker implements Family.Work {
             this.bit = bit;
         }
 
-        MemorySegment event() {
-            return board.pointer;
+        long event() {
+            return board.address;
         }
 
         long amount() {
             return (board.target & bit) == 0 ? bit : -bit;
+        }
+
+        /** Checks an argument of the launch, and keeps it alive until the launch ends. */
+        @Override
+        public long admit(Owned resource) {
+            long value = family.admit(resource);
+            hold(Internals.node(resource));
+            return value;
         }
 
         void hold(Node node) {
@@ -135,7 +143,7 @@ final class LaunchTracker implements Family.Work {
         }
 
         Family family() {
-            return calls.family;
+            return family;
         }
 
         private Stream<Node> holdings() {
@@ -153,15 +161,9 @@ final class LaunchTracker implements Family.Work {
             board = findRoom();
             filling = board;
         }
-        reservedIndex = Long.numberOfTrailingZeros(~board.busy);
-        Slot slot = board.slots[reservedIndex];
+        Slot slot = board.slots[Long.numberOfTrailingZeros(~board.busy)];
         slot.heldCount = 0;
         return slot;
-    }
-
-    /** {@return the slot of the launch that is being submitted} */
-    Slot reserved() {
-        return requireNonNull(filling).slots[reservedIndex];
     }
 
     private Board findRoom() {
@@ -228,7 +230,7 @@ final class LaunchTracker implements Family.Work {
         });
         try {
             do {
-                pending.forEach(launch -> calls.launcher.retryRelay(launch.slot));
+                pending.forEach(launch -> calls.launcher().retryRelay(launch.slot));
                 pending.removeIf(launch -> launch.slot.hasEnded(launch.sequence));
                 if (pending.isEmpty() || calls.family.pollFault()) {
                     return Set.of();

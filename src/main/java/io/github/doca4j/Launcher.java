@@ -8,7 +8,6 @@ import static java.util.Objects.requireNonNull;
 import io.github.doca4j.internal.Handles;
 import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Owned;
 import io.github.doca4j.internal.app.AppImage;
 import io.github.doca4j.internal.jfr.Span;
 import java.lang.foreign.MemorySegment;
@@ -38,11 +37,11 @@ final class Launcher {
     private final List<SyncEvent> spent = new ArrayList<>();
     private volatile boolean hasNewlySpent;
 
-    MemorySegment waitEvent = MemorySegment.NULL;
-    long threshold;
-    MemorySegment doneEvent = MemorySegment.NULL;
-    long count;
-    int threads;
+    // Addresses, since storing a reference costs the collector's barrier.
+    private long waitEvent;
+    private long threshold;
+    private long doneEvent;
+    private long count;
 
     private static final class Relay {
         static final MethodHandle SET = doca_dpa_kernel_launch_update_set
@@ -65,17 +64,22 @@ final class Launcher {
         }
     }
 
-    void begin(String kernel, Launch launch) {
-        requireNonNull(launch, "launch");
+    @Nullable
+    Span span(String kernel, Launch launch) {
+        return Span.ofLaunch(kernel, calls.family.base(), requireNonNull(launch, "launch").threads);
+    }
+
+    /** {@return the slot that tracks the launch, and admits its arguments} */
+    LaunchTracker.Slot begin(Launch launch, @Nullable Span span) {
         if (hasNewlySpent) {
             calls.family.lock.run(this::closeSpent);
         }
-        calls.enter(Span.ofLaunch(kernel, calls.family.base(), launch.threads));
+        calls.family.enterCall();
         tracker.lock.lock();
         try {
-            prepare(launch);
+            return prepare(launch);
         } catch (RuntimeException | Error e) {
-            end(false);
+            end(span, false);
             throw e;
         }
     }
@@ -98,8 +102,7 @@ final class Launcher {
         }
     }
 
-    @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"}) // It only saves stores and barriers.
-    private void prepare(Launch launch) {
+    private LaunchTracker.Slot prepare(Launch launch) {
         if (launch.threads > calls.limits.maxThreadsPerLaunch()) {
             throw new IllegalArgumentException(
                     "This device runs at most %s threads in a launch, not %s. Let each thread do more."
@@ -108,35 +111,33 @@ final class Launcher {
         LaunchTracker.Slot reserved = tracker.reserve(launch.signal != null);
         // Checked under the lock with which a close looks for launches.
         calls.family.base().requireUsable();
-        threads = launch.threads;
-        threshold = 0;
         links = null;
-        if (waitEvent != MemorySegment.NULL || doneEvent != reserved.event()) {
-            waitEvent = MemorySegment.NULL;
-            doneEvent = reserved.event();
-        }
+        waitEvent = 0;
+        threshold = 0;
+        doneEvent = reserved.event();
         count = reserved.amount();
         if (launch.chain != null || launch.signal != null) {
             prepareLinked(launch, reserved);
         }
         if (launch.waitEvent != null) {
-            prepareWait(launch.waitEvent, launch.threshold);
+            prepareWait(launch.waitEvent, launch.threshold, reserved);
         }
+        return reserved;
     }
 
-    private void prepareWait(SyncEvent awaited, long least) {
-        hold(awaited);
+    private void prepareWait(SyncEvent awaited, long least, LaunchTracker.Slot reserved) {
+        reserved.admit(awaited);
         Node event = Internals.node(awaited);
         event.enter();
         lockedWaitEvent = event;
-        waitEvent = event.pointer();
+        waitEvent = event.pointer().address();
         threshold = least;
     }
 
     private void prepareLinked(Launch launch, LaunchTracker.Slot reserved) {
         requireRelay();
         if (launch.signal != null) {
-            hold(launch.signal.event());
+            reserved.admit(launch.signal.event());
         }
         if (launch.chain == null) {
             if (reserved.links == null) {
@@ -144,7 +145,7 @@ final class Launcher {
             }
             links = reserved.links;
         } else {
-            hold(launch.chain);
+            reserved.admit(launch.chain);
             links = launch.chain.links;
             Launched last = launch.chain.last;
             if (launch.waitEvent != null && last != null && !last.isDone()) {
@@ -154,25 +155,34 @@ final class Launcher {
             }
             Links.Position reached = links.reached();
             if (reached != null) {
-                waitEvent = use(reached);
+                waitEvent = use(reached, reserved);
                 threshold = reached.count();
             }
         }
-        doneEvent = use(links.next());
+        doneEvent = use(links.next(), reserved);
         count = links.next().count();
     }
 
-    private MemorySegment use(Links.Position position) {
+    private static long use(Links.Position position, LaunchTracker.Slot slot) {
         Node event = Internals.node(position.event());
-        tracker.reserved().hold(event);
-        return event.pointer();
+        slot.hold(event);
+        return event.pointer().address();
     }
 
-    /** Checks an argument of the launch, and keeps it alive until the launch ends. */
-    long hold(Owned resource) {
-        long value = calls.family.admit(resource);
-        tracker.reserved().hold(Internals.node(resource));
-        return value;
+    MemorySegment waitEvent() {
+        return MemorySegment.ofAddress(waitEvent);
+    }
+
+    long threshold() {
+        return threshold;
+    }
+
+    MemorySegment doneEvent() {
+        return MemorySegment.ofAddress(doneEvent);
+    }
+
+    long count() {
+        return count;
     }
 
     /** Whether the launch completes by adding; otherwise it sets. */
@@ -180,9 +190,8 @@ final class Launcher {
         return links == null;
     }
 
-    Launched finish(String kernel, int code, Launch launch) {
+    Launched finish(int code, String kernel, Launch launch, LaunchTracker.Slot submitted) {
         calls.check(adds() ? "doca_dpa_kernel_launch_update_add" : "doca_dpa_kernel_launch_update_set", code);
-        LaunchTracker.Slot submitted = tracker.reserved();
         Launched launched = submitted.commit(kernel);
         if (links != null) {
             follow(launch, submitted, links, launched);
@@ -198,7 +207,7 @@ final class Launcher {
             launch.chain.last = launched;
             if (signal != null) {
                 // A step of the chain itself, so that the chain's signals keep their order.
-                relay(ended, use(series.next()), series.next().count(), false, signal);
+                relay(ended, use(series.next(), submitted), series.next().count(), false, signal);
                 submitted.unobserved = series.advance();
                 signal = null;
             }
@@ -227,8 +236,7 @@ final class Launcher {
         }
     }
 
-    private void relay(
-            Links.Position after, MemorySegment done, long amount, boolean adds, Launch.@Nullable Signal signal) {
+    private void relay(Links.Position after, long done, long amount, boolean adds, Launch.@Nullable Signal signal) {
         if (relayKey == null) {
             relayKey = calls.family.app().key(AppImage.RELAY);
         }
@@ -240,19 +248,29 @@ final class Launcher {
         try {
             code = (int) (adds ? Relay.ADD : Relay.SET)
                     .invokeExact(
-                            calls.dpa, wait, (long) after.count(), done, amount, 1, relayKey, event, value, signalAdds);
+                            calls.context(),
+                            wait,
+                            (long) after.count(),
+                            MemorySegment.ofAddress(done),
+                            amount,
+                            1,
+                            relayKey,
+                            event,
+                            value,
+                            signalAdds);
         } catch (Throwable e) {
             throw Handles.unchecked(e);
         }
         calls.check(adds ? "doca_dpa_kernel_launch_update_add" : "doca_dpa_kernel_launch_update_set", code);
     }
 
-    void end(boolean succeeded) {
+    void end(@Nullable Span span, boolean succeeded) {
         if (lockedWaitEvent != null) {
             lockedWaitEvent.exit();
             lockedWaitEvent = null;
         }
         tracker.lock.unlock();
-        calls.exit(succeeded);
+        calls.family.exitCall();
+        Span.end(span, succeeded);
     }
 }

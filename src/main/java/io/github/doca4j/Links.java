@@ -45,7 +45,7 @@ final class Links {
     /** Records that a launch which sets {@link #next} has been submitted. */
     Position advance() {
         if (reached != null && reached.count == Launch.MAX_THRESHOLD) {
-            calls.launcher.retire(reached.event);
+            calls.launcher().retire(reached.event);
         }
         reached = requireNonNull(next);
         next = null;

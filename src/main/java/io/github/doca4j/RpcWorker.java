@@ -47,7 +47,7 @@ final class RpcWorker {
         AtomicBoolean claimed = new AtomicBoolean();
         Future<Long> result = executor.submit(() -> calls.family.lock.get(() -> {
             try {
-                return claimed.compareAndSet(false, true) ? (long) direct.invokeExact(calls, copies) : 0;
+                return claimed.compareAndSet(false, true) ? (long) direct.invokeExact((Object) calls, copies) : 0;
             } catch (Throwable e) {
                 throw Handles.unchecked(e);
             }

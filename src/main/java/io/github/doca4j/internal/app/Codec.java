@@ -113,7 +113,12 @@ public abstract class Codec {
             boolean isAddress = type.kind() == CType.Kind.POINTER && javaType == long.class;
             if (Integers.isIntegral(javaType) && (type.isInteger() || isAddress)) {
                 codec = null;
-                this.getter = MethodHandles.filterReturnValue(getter, Integers.toC(javaType, type, what))
+                MethodHandle toC = Handles.find(MethodHandles.lookup(), Integers.Conversion.class, "toC")
+                        .bindTo(Integers.conversion(javaType, type, what));
+                this.getter = MethodHandles.filterReturnValue(
+                                MethodHandles.explicitCastArguments(
+                                        getter, getter.type().changeReturnType(long.class)),
+                                toC)
                         .asType(methodType(long.class, Object.class, int.class));
             } else {
                 codec = of(javaType, type, what);

@@ -1,13 +1,10 @@
 package io.github.doca4j.internal.app;
 
-import static java.lang.invoke.MethodType.methodType;
 import static java.util.Objects.requireNonNull;
 
-import io.github.doca4j.internal.Handles;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.math.BigInteger;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rule for Java integers as C integers. At equal width the bits pass unchanged, which is how Java carries
@@ -27,48 +24,38 @@ public final class Integers {
         return requireNonNull(BYTES.get(javaType));
     }
 
-    /** {@return a handle from the Java type to a {@code long} that holds the C value} */
-    public static MethodHandle toC(Class<?> javaType, CType type, String what) {
-        MethodHandle widen = MethodHandles.explicitCastArguments(
-                MethodHandles.identity(long.class), methodType(long.class, javaType));
-        if (bytes(javaType) == type.size() && type.kind() != CType.Kind.BOOL) {
-            return MethodHandles.filterReturnValue(
-                    widen,
-                    MethodHandles.insertArguments(
-                            Handles.find(MethodHandles.lookup(), Integers.class, "extend"),
-                            0,
-                            type.kind() == CType.Kind.SIGNED,
-                            Long.SIZE - (int) type.size() * Byte.SIZE));
+    /** From the values of one Java type to those of one C type. A record, since the JIT folds its fields. */
+    public record Conversion(long minimum, long maximum, boolean signed, int unusedBits, CType type, String what) {
+        /** @param value the Java value, widened */
+        public long toC(long value) {
+            if (value < minimum || value > maximum) {
+                throw doesNotFit(value, type, what);
+            }
+            return extend(signed, unusedBits, value);
+        }
+
+        /** The exact value must fit, whatever the width. */
+        public long exact(@Nullable BigInteger given) {
+            BigInteger value = Codec.present(given, what);
+            if (value.compareTo(type.minimum()) < 0 || value.compareTo(type.maximum()) > 0) {
+                throw doesNotFit(value, type, what);
+            }
+            return value.longValue();
+        }
+    }
+
+    public static Conversion conversion(Class<?> javaType, CType type, String what) {
+        boolean signed = type.kind() == CType.Kind.SIGNED;
+        if (isIntegral(javaType) && bytes(javaType) == type.size() && type.kind() != CType.Kind.BOOL) {
+            return new Conversion(
+                    Long.MIN_VALUE, Long.MAX_VALUE, signed, Long.SIZE - (int) type.size() * Byte.SIZE, type, what);
         }
         long maximum = type.maximum().min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
-        return MethodHandles.filterReturnValue(
-                widen,
-                MethodHandles.insertArguments(
-                        Handles.find(MethodHandles.lookup(), Integers.class, "requireRange"),
-                        0,
-                        type.minimum().longValue(),
-                        maximum,
-                        type,
-                        what));
+        return new Conversion(type.minimum().longValue(), maximum, signed, 0, type, what);
     }
 
-    static long extend(boolean signed, int unusedBits, long value) {
+    private static long extend(boolean signed, int unusedBits, long value) {
         return signed ? value << unusedBits >> unusedBits : value << unusedBits >>> unusedBits;
-    }
-
-    static long requireRange(long minimum, long maximum, CType type, String what, long value) {
-        if (value < minimum || value > maximum) {
-            throw doesNotFit(value, type, what);
-        }
-        return value;
-    }
-
-    /** The exact value must fit, whatever the width. */
-    public static long exact(CType type, String what, BigInteger value) {
-        if (value.compareTo(type.minimum()) < 0 || value.compareTo(type.maximum()) > 0) {
-            throw doesNotFit(value, type, what);
-        }
-        return value.longValue();
     }
 
     private static IllegalArgumentException doesNotFit(Number value, CType type, String what) {

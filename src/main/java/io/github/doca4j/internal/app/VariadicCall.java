@@ -6,13 +6,14 @@ import static java.lang.invoke.MethodType.methodType;
 
 import io.github.doca4j.internal.load.Install;
 import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -25,28 +26,94 @@ public final class VariadicCall {
     private static final int X86_INTEGER_REGISTERS = 6;
     private static final int REGISTER_STRUCT_BYTES = 16;
 
-    private VariadicCall() {}
+    private final int fixedCount;
+    /** The function's parameters, by index, in the order in which they are passed. */
+    private final List<Integer> order = new ArrayList<>();
+
+    private final List<MemoryLayout> layouts = new ArrayList<>();
+    private int fillers;
+    private int fillersAt;
+    private boolean isRearranged;
+
+    /** @param fixedCount how many parameters DOCA's function has before the variadic ones */
+    public VariadicCall(int fixedCount, CFunction function) {
+        this.fixedCount = fixedCount;
+        List<CType> types = new ArrayList<>();
+        for (CFunction.Parameter parameter : function.parameters()) {
+            CType type = parameter.type();
+            types.add(type);
+            isRearranged |= isX86() && type.size() <= REGISTER_STRUCT_BYTES && isMisaligned(type, 1);
+        }
+        if (isRearranged) {
+            fillRegisters(types);
+        }
+        for (int i = 0; i < types.size(); i++) {
+            if (!order.contains(i)) {
+                order.add(i);
+            }
+        }
+        for (int index : order) {
+            layouts.add(layout(types.get(index)));
+        }
+        layouts.addAll(fillersAt, Collections.nCopies(fillers, JAVA_LONG));
+    }
+
+    /**
+     * C passes a small struct with a misaligned field on the stack, while Java would use registers. So those that C puts
+     * in registers go first, fillers use up the other registers, and the rest follow in order.
+     */
+    private void fillRegisters(List<CType> types) {
+        fillers = Math.max(0, X86_INTEGER_REGISTERS - fixedCount);
+        for (int i = 0; i < types.size(); i++) {
+            CType type = types.get(i);
+            if (type.size() <= REGISTER_STRUCT_BYTES && !isMisaligned(type, 1) && words(type) <= fillers) {
+                fillers -= words(type);
+                order.add(i);
+            }
+        }
+        fillersAt = order.size();
+    }
+
+    /** {@return the variadic layouts to link DOCA's function for} */
+    public MemoryLayout[] layouts() {
+        return layouts.toArray(new MemoryLayout[0]);
+    }
+
+    /** {@return the linked function, taking the fixed arguments and then the {@link #carrier} of each parameter} */
+    public MethodHandle arrange(MethodHandle linked) {
+        if (!isRearranged) {
+            return linked;
+        }
+        MethodHandle call = MethodHandles.insertArguments(
+                linked, fixedCount + fillersAt, Collections.nCopies(fillers, 0L).toArray());
+        int[] sources = IntStream.concat(
+                        IntStream.range(0, fixedCount), order.stream().mapToInt(i -> fixedCount + i))
+                .toArray();
+        Class<?>[] parameters = new Class<?>[sources.length];
+        for (int i = 0; i < sources.length; i++) {
+            parameters[sources[i]] = call.type().parameterType(i);
+        }
+        return MethodHandles.permuteArguments(call, methodType(int.class, parameters), sources);
+    }
 
     /** Refuses, with the reason, parameters that DOCA or the linker cannot pass. */
     public static void requirePassable(CFunction function) {
+        long bytes = 0;
+        int words = 0;
         for (CFunction.Parameter parameter : function.parameters()) {
             Optional<String> problem = problem(parameter.type());
             if (problem.isPresent()) {
                 throw new IllegalArgumentException("'" + parameter + "' " + problem.get());
             }
+            bytes += parameter.type().size();
+            words += words(parameter.type());
         }
-        long bytes = function.parameters().stream()
-                .mapToLong(parameter -> parameter.type().size())
-                .sum();
         if (bytes > MAX_ARGUMENT_BYTES) {
             throw new IllegalArgumentException(
                     "its arguments take %s bytes, and DOCA allows %s; put them in device memory and pass the address"
                             .formatted(bytes, MAX_ARGUMENT_BYTES));
         }
-        if (function.parameters().stream()
-                        .mapToInt(parameter -> words(parameter.type()))
-                        .sum()
-                > MAX_WORDS) {
+        if (words > MAX_WORDS) {
             throw new IllegalArgumentException(
                     "it has more parameters than Java can link (" + MAX_WORDS + " words); group them in a struct");
         }
@@ -88,8 +155,11 @@ public final class VariadicCall {
     }
 
     private static boolean isMisaligned(CType type, int elements) {
-        return anyScalar(
-                type, elements, scalar -> scalar.offset() % scalar.type().size() != 0);
+        return type.isAggregate()
+                && anyScalar(
+                        type,
+                        elements,
+                        scalar -> scalar.offset() % scalar.type().size() != 0);
     }
 
     private static boolean isX86() {
@@ -107,50 +177,8 @@ public final class VariadicCall {
         return type.size() == Long.BYTES ? JAVA_LONG : JAVA_INT;
     }
 
-    /**
-     * Links a call.
-     *
-     * @param linker links the function for the given variadic layouts
-     * @return a handle that takes the fixed arguments, then an int, a long or a segment of whole words for each type
-     */
-    public static MethodHandle link(Function<MemoryLayout[], MethodHandle> linker, int fixedCount, List<CType> types) {
-        List<Integer> order = new ArrayList<>();
-        int fillers = 0;
-        int fillersAt = 0;
-        if (isX86() && types.stream().anyMatch(type -> type.size() <= REGISTER_STRUCT_BYTES && isMisaligned(type, 1))) {
-            // C passes a small struct with a misaligned field on the stack, while Java would use registers. So those
-            // that C puts in registers go first, fillers use up the other registers, and the rest follow in order.
-            fillers = Math.max(0, X86_INTEGER_REGISTERS - fixedCount);
-            for (int i = 0; i < types.size(); i++) {
-                CType type = types.get(i);
-                if (type.size() <= REGISTER_STRUCT_BYTES && !isMisaligned(type, 1) && words(type) <= fillers) {
-                    fillers -= words(type);
-                    order.add(i);
-                }
-            }
-            fillersAt = order.size();
-        }
-        IntStream.range(0, types.size())
-                .filter(i -> !order.contains(i))
-                .boxed()
-                .toList()
-                .forEach(order::add);
-
-        List<MemoryLayout> layouts =
-                new ArrayList<>(order.stream().map(i -> layout(types.get(i))).toList());
-        layouts.addAll(fillersAt, Collections.nCopies(fillers, JAVA_LONG));
-        MethodHandle call = MethodHandles.insertArguments(
-                linker.apply(layouts.toArray(MemoryLayout[]::new)),
-                fixedCount + fillersAt,
-                Collections.nCopies(fillers, 0L).toArray());
-
-        int[] sources = IntStream.concat(
-                        IntStream.range(0, fixedCount), order.stream().mapToInt(i -> fixedCount + i))
-                .toArray();
-        Class<?>[] parameters = new Class<?>[sources.length];
-        for (int i = 0; i < sources.length; i++) {
-            parameters[sources[i]] = call.type().parameterType(i);
-        }
-        return MethodHandles.permuteArguments(call, methodType(int.class, parameters), sources);
+    /** {@return how Java carries the type: as an int, a long or a segment of whole words} */
+    public static Class<?> carrier(CType type) {
+        return layout(type) instanceof ValueLayout value ? value.carrier() : MemorySegment.class;
     }
 }

@@ -178,6 +178,8 @@
         <configuration>
           <proc>none</proc>
           <useModulePath>false</useModulePath>
+          <!-- Otherwise each "+" on strings makes the JDK write classes when it first runs. -->
+          <compilerArgs><arg>-XDstringConcat=inline</arg></compilerArgs>
         </configuration>
       </plugin>
       <plugin>
@@ -418,7 +420,7 @@
                   <version>0.14.4</version>
                 </path>
               </annotationProcessorPaths>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Xlint:all,-restricted,-exports,-classfile,-try,-module,-processing</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -118,15 +118,16 @@ final class CallLinker {
 
         int span = code.load(calls).push(name).invoke(Calls.class, "beginRpc").store(Span.class);
         int start = code.position();
+        code.load(calls).push(name).invoke(Calls.class, "admitCall");
         code.load(calls).get(downcall("linkRpc"));
         code.load(calls).invoke(Calls.class, "context").get(key);
         code.load(calls).invoke(Calls.class, "resultCell");
         passArguments(RPC, calls, Calls.class);
         int end = code.invoke(Calls.class, "result").position();
-        code.load(calls).load(span).push(true).invoke(Calls.class, "endRpc");
+        code.load(calls).load(span).push(true).invoke(Calls.class, "exit");
         returnRpcResult();
         code.onThrow(start, end).load(calls).load(span).push(false);
-        code.invoke(Calls.class, "endRpc").rethrow();
+        code.invoke(Calls.class, "exit").rethrow();
     }
 
     private void offloadThrough(String method) {
@@ -147,36 +148,57 @@ final class CallLinker {
     }
 
     private void writeLaunch() {
-        int launcher = code.load(calls).invoke(Calls.class, "launcher").store(Launcher.class);
-        int span = code.load(launcher)
-                .push(name)
+        int span = code.load(calls)
                 .load(1)
+                .push(name)
                 .invoke(Launcher.class, "span")
                 .store(Span.class);
-        int slot = code.load(launcher)
+        int slot = code.load(calls)
                 .load(1)
                 .load(span)
                 .invoke(Launcher.class, "begin")
                 .store(LaunchTracker.Slot.class);
-        int whenSetting = code.load(launcher).invoke(Launcher.class, "adds").ifTrue();
-        submit("linkLaunchThatAdds", launcher, span, slot);
-        code.otherwise(whenSetting);
-        submit("linkLaunchThatSets", launcher, span, slot);
+        int whenPlain = code.load(1).invoke(Launcher.class, "isRelayed").ifTrue();
+        int start = code.position();
+        submitRelayed(slot);
+        endLaunch(start, span);
+        code.otherwise(whenPlain);
+        start = code.position();
+        submitPlain(slot);
+        endLaunch(start, span);
     }
 
-    private void submit(String linker, int launcher, int span, int slot) {
-        int start = code.position();
-        code.load(launcher).get(downcall(linker)).load(calls).invoke(Calls.class, "context");
-        for (String fixed : List.of("waitEvent", "threshold", "doneEvent", "count")) {
-            code.load(launcher).invoke(Launcher.class, fixed);
-        }
-        code.load(1).invoke(Launch.class, "threadCount").get(key);
+    private void submitPlain(int slot) {
+        code.get(downcall("linkLaunchThatAdds")).load(calls).invoke(Calls.class, "context");
+        code.load(1).invoke(Launcher.class, "waitEvent").load(1).invoke(Launcher.class, "threshold");
+        code.load(slot).invoke(LaunchTracker.Slot.class, "event");
+        code.load(slot).invoke(LaunchTracker.Slot.class, "amount");
+        code.load(1).invoke(Launcher.class, "threads").get(key);
         passArguments(LAUNCH, slot, LaunchTracker.Slot.class);
-        code.push(name).load(1).load(slot).invoke(Launcher.class, "finish");
+        code.push(name).load(slot).invoke(Launcher.class, "finish");
+    }
+
+    private void submitRelayed(int slot) {
+        code.load(calls).invoke(Calls.class, "relay");
+        code.get(downcall("linkLaunchThatSets")).load(calls).invoke(Calls.class, "context");
+        for (String fixed : List.of("waitEvent", "threshold", "doneEvent", "count")) {
+            code.load(calls).invoke(Calls.class, "relay").invoke(Relay.class, fixed);
+        }
+        code.load(1).invoke(Launcher.class, "threads").get(key);
+        passArguments(LAUNCH, slot, LaunchTracker.Slot.class);
+        code.push(name).load(slot).load(1).invoke(Relay.class, "finish");
+    }
+
+    private void endLaunch(int start, int span) {
         int end = code.position();
         // A method that returns nothing leaves the Launched on the stack.
-        code.load(launcher).load(span).push(true).invoke(Launcher.class, "end").returnResult();
-        code.onThrow(start, end).load(launcher).load(span).push(false);
+        code.load(calls)
+                .load(1)
+                .load(span)
+                .push(true)
+                .invoke(Launcher.class, "end")
+                .returnResult();
+        code.onThrow(start, end).load(calls).load(1).load(span).push(false);
         code.invoke(Launcher.class, "end").rethrow();
     }
 

@@ -1,7 +1,9 @@
 package io.github.doca4j;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNull;
 
+import io.github.doca4j.internal.CallLock;
 import io.github.doca4j.internal.Family;
 import io.github.doca4j.internal.Node;
 import io.github.doca4j.internal.Owned;
@@ -23,8 +25,12 @@ final class Calls implements Codec.Admission {
     final Family family;
     final Node device;
     final LaunchTracker tracker;
+    final Relay relay;
     final RpcWorker worker = new RpcWorker(this);
-    private final Launcher launcher;
+    // Copies, since each further step of a chain of loads shows in a call's time.
+    private final CallLock lock;
+    final CallLock eventLock;
+    private @Nullable Node base;
 
     private long dpa;
     DpaLimits limits = new DpaLimits(0, Duration.ZERO, 0, 0, 0);
@@ -35,26 +41,28 @@ final class Calls implements Codec.Admission {
     private final long resultAddress = frame.memory().address();
 
     private final @Nullable MemorySegment[] structs = new MemorySegment[FRAME_WORDS];
-    /** Read without the lock, for messages only. */
-    private String lastRpc = "";
-
-    private boolean inRpc;
+    /** The latest call, if that was an RPC. Read without the lock, for messages only. */
+    private @Nullable String lastRpc;
 
     Calls(Family family, Node device) {
         this.family = family;
         this.device = device;
         tracker = new LaunchTracker(this);
-        launcher = new Launcher(this, tracker);
+        relay = new Relay(this);
+        lock = family.lock;
+        eventLock = tracker.lock;
+
         family.setWork(tracker);
     }
 
-    void start(Node base, DpaLimits deviceLimits) {
-        dpa = base.pointer().address();
+    void start(Node context, DpaLimits deviceLimits) {
+        base = context;
+        dpa = context.pointer().address();
         limits = deviceLimits;
     }
 
-    Launcher launcher() {
-        return launcher;
+    Relay relay() {
+        return relay;
     }
 
     /** The JIT reduces a new segment to its address, where a stored one would have its class and scope checked. */
@@ -66,15 +74,31 @@ final class Calls implements Codec.Admission {
         return MemorySegment.ofAddress(resultAddress);
     }
 
+    /** Takes the family's lock, for an RPC or a launch. */
+    void lock() {
+        if (!lock.lockMarked()) {
+            throw family.inCall();
+        }
+    }
+
+    /**
+     * Checks the context, under the lock with which a close looks for this kind of call.
+     *
+     * @param rpc the name of an RPC, or null for a launch
+     */
     @SuppressWarnings("ReferenceEquality") // It only saves the store, whose barrier can cost as much as the lock.
+    void admitCall(@Nullable String rpc) {
+        requireNonNull(base).requireUsable();
+        family.requireHealthy();
+        if (lastRpc != rpc) {
+            lastRpc = rpc;
+        }
+    }
+
     @Nullable
     Span beginRpc(String name) {
-        Span span = Span.ofRpc(name, family.base());
-        family.enterCall();
-        if (lastRpc != name) {
-            lastRpc = name;
-        }
-        inRpc = true;
+        Span span = Span.ofRpc(name, this);
+        lock();
         return span;
     }
 
@@ -89,14 +113,13 @@ final class Calls implements Codec.Admission {
         return Scratch.longAt(resultAddress);
     }
 
-    void endRpc(@Nullable Span span, boolean succeeded) {
-        inRpc = false;
-        family.exitCall();
+    void exit(@Nullable Span span, boolean succeeded) {
+        lock.unlockMarked();
         Span.end(span, succeeded);
     }
 
     Optional<String> currentRpc() {
-        return inRpc ? Optional.of(lastRpc) : Optional.empty();
+        return lock.isMarked() ? Optional.ofNullable(lastRpc) : Optional.empty();
     }
 
     void check(String function, int code) {
@@ -117,5 +140,10 @@ final class Calls implements Codec.Admission {
         }
         codec.write(value, room, 0, admission);
         return room;
+    }
+
+    @Override
+    public String toString() {
+        return String.valueOf(base);
     }
 }

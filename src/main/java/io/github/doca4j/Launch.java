@@ -14,6 +14,7 @@ public final class Launch {
     final long threshold;
     final @Nullable Signal signal;
     final @Nullable LaunchChain chain;
+    final boolean isRelayed;
 
     record Signal(SyncEvent event, long value, boolean adds) {}
 
@@ -28,6 +29,7 @@ public final class Launch {
         this.threshold = threshold;
         this.signal = signal;
         this.chain = chain;
+        isRelayed = chain != null || signal != null;
     }
 
     /** {@return a launch on that many threads, which starts at once and in no order with others} */
@@ -63,10 +65,6 @@ public final class Launch {
     /** {@return this launch, which adds to the event once all its threads have ended} */
     public Launch thenAdd(SyncEvent event, long amount) {
         return then(new Signal(event, amount, true));
-    }
-
-    int threadCount() {
-        return threads;
     }
 
     private Launch then(Signal next) {

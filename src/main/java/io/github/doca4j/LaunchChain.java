@@ -21,8 +21,9 @@ public final class LaunchChain extends Resource {
     }
 
     static LaunchChain create(Dpa dpa, Calls calls) {
-        calls.launcher().requireRelay();
-        return Node.create(
-                "LaunchChain", List.of(Internals.node(dpa)), node -> new LaunchChain(node, new Links(node, calls)));
+        return Node.create("LaunchChain", List.of(Internals.node(dpa)), node -> {
+            calls.relay.requireKernel();
+            return new LaunchChain(node, new Links(node, calls));
+        });
     }
 }

@@ -7,6 +7,7 @@ import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
 import io.github.doca4j.internal.Owned;
 import io.github.doca4j.internal.app.Codec;
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -42,8 +43,6 @@ final class LaunchTracker implements Family.Work {
 
     private @Nullable Board filling;
 
-    private long lastSequence;
-
     LaunchTracker(Calls calls) {
         this.calls = calls;
     }
@@ -55,7 +54,8 @@ final class LaunchTracker implements Family.Work {
         /** The event's value once all its launches have ended. */
         private long target;
 
-        private long busy;
+        /** Its value as last read. */
+        private long seen;
 
         Board() {
             event = SyncEvent.create(calls.family.base(), calls.device, SyncEvent.Direction.DPA_TO_HOST, lock);
@@ -64,10 +64,15 @@ final class LaunchTracker implements Family.Work {
             Arrays.setAll(slots, bit -> new Slot(this, 1L << bit));
         }
 
+        /** {@return the bits of the launches that have not been seen to end} */
+        long busy() {
+            return target ^ seen;
+        }
+
         /** After a fault the event may have been destroyed under launches that never ended. */
         void poll() {
-            if (busy != 0 && Internals.node(event).isAlive()) {
-                busy &= event.get() ^ target;
+            if (busy() != 0 && Internals.node(event).isAlive()) {
+                seen ^= (seen ^ event.get()) & busy();
             }
         }
     }
@@ -78,7 +83,9 @@ final class LaunchTracker implements Family.Work {
         private final Family family = calls.family;
         private final Board board;
         private final long bit;
+        /** Counts its launches. */
         private long sequence;
+
         private String kernel = "";
         private @Nullable Node[] held = new Node[8];
         private int heldCount;
@@ -93,8 +100,8 @@ final class LaunchTracker implements Family.Work {
             this.bit = bit;
         }
 
-        long event() {
-            return board.address;
+        MemorySegment event() {
+            return MemorySegment.ofAddress(board.address);
         }
 
         long amount() {
@@ -104,9 +111,8 @@ final class LaunchTracker implements Family.Work {
         /** Checks an argument of the launch, and keeps it alive until the launch ends. */
         @Override
         public long admit(Owned resource) {
-            long value = family.admit(resource);
             hold(Internals.node(resource));
-            return value;
+            return family.admit(resource);
         }
 
         void hold(Node node) {
@@ -124,19 +130,19 @@ final class LaunchTracker implements Family.Work {
             if (kernel != name) {
                 kernel = name;
             }
-            sequence = ++lastSequence;
+            sequence++;
             board.target ^= bit;
-            board.busy |= bit;
+
             return new Launched(this, sequence, name);
         }
 
         boolean hasEnded(long launch) {
             lock.lock();
             try {
-                if (sequence == launch && (board.busy & bit) != 0) {
+                if (sequence == launch && (board.busy() & bit) != 0) {
                     board.poll();
                 }
-                return sequence != launch || (board.busy & bit) == 0;
+                return sequence != launch || (board.busy() & bit) == 0;
             } finally {
                 lock.unlock();
             }
@@ -157,11 +163,15 @@ final class LaunchTracker implements Family.Work {
         if (board != null && preferUsed) {
             board.poll();
         }
-        if (board == null || board.busy == -1) {
+        long free = board == null ? 0 : ~board.busy();
+        if (board == null || free == 0) {
             board = findRoom();
-            filling = board;
+            if (filling != board) {
+                filling = board;
+            }
+            free = ~board.busy();
         }
-        Slot slot = board.slots[Long.numberOfTrailingZeros(~board.busy)];
+        Slot slot = board.slots[Long.numberOfTrailingZeros(free)];
         slot.heldCount = 0;
         return slot;
     }
@@ -189,6 +199,8 @@ final class LaunchTracker implements Family.Work {
         } finally {
             lock.lock();
         }
+        // A close may have looked for launches meanwhile.
+        calls.family.base().requireUsable();
         return boards.getFirst();
     }
 
@@ -196,16 +208,16 @@ final class LaunchTracker implements Family.Work {
     private boolean hasRoomAfterPoll() {
         Board first = boards.getFirst();
         first.poll();
-        if (first.busy == -1) {
+        if (first.busy() == -1) {
             boards.addLast(boards.removeFirst());
         }
-        return first.busy != -1;
+        return first.busy() != -1;
     }
 
     private Stream<Slot> inFlight() {
         return boards.stream()
-                .filter(board -> board.busy != 0)
-                .flatMap(board -> Arrays.stream(board.slots).filter(slot -> (board.busy & slot.bit) != 0));
+                .filter(board -> board.busy() != 0)
+                .flatMap(board -> Arrays.stream(board.slots).filter(slot -> (board.busy() & slot.bit) != 0));
     }
 
     /** {@return what the launches in flight were given} */
@@ -222,7 +234,7 @@ final class LaunchTracker implements Family.Work {
     public Set<Node> awaitRelease(Set<Node> nodes, Deadline deadline, Consumer<RuntimeException> problems) {
         Predicate<Node> open = node -> node.isExposed() || node.equals(calls.family.base());
         List<Pending> pending = lock.get(() -> {
-            boolean needsAll = lastSequence > 0 && nodes.stream().anyMatch(open);
+            boolean needsAll = !boards.isEmpty() && nodes.stream().anyMatch(open);
             return inFlight()
                     .filter(slot -> needsAll || slot.holdings().anyMatch(nodes::contains))
                     .map(slot -> new Pending(slot, slot.sequence))
@@ -230,7 +242,7 @@ final class LaunchTracker implements Family.Work {
         });
         try {
             do {
-                pending.forEach(launch -> calls.launcher().retryRelay(launch.slot));
+                pending.forEach(launch -> calls.relay.retry(launch.slot));
                 pending.removeIf(launch -> launch.slot.hasEnded(launch.sequence));
                 if (pending.isEmpty() || calls.family.pollFault()) {
                     return Set.of();

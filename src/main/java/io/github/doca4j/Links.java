@@ -35,7 +35,6 @@ final class Links {
         if (next == null && reached != null && reached.count < Launch.MAX_THRESHOLD) {
             next = new Position(reached.event, reached.count + 1);
         } else if (next == null) {
-
             next = new Position(
                     SyncEvent.create(owner, calls.device, SyncEvent.Direction.DPA_TO_DPA, calls.tracker.lock), 1);
         }
@@ -45,7 +44,7 @@ final class Links {
     /** Records that a launch which sets {@link #next} has been submitted. */
     Position advance() {
         if (reached != null && reached.count == Launch.MAX_THRESHOLD) {
-            calls.launcher().retire(reached.event);
+            calls.relay.retire(reached.event);
         }
         reached = requireNonNull(next);
         next = null;

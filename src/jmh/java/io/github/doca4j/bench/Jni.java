@@ -43,32 +43,38 @@ final class Jni {
             long dpa, long event, int threads, long function, long first, long second, int third);
 
     long checkedRpc(long function, Resource first, long second, int third) {
-        lock.lock();
+        enter();
         try {
             return rpc(context(), function, admit(first), second, third);
         } finally {
-            lock.unlock();
+            lock.unlockMarked();
         }
     }
 
     void checkedLaunch(Resource event, int threads, long function, Resource first, long second, int third) {
-        lock.lock();
+        enter();
         eventLock.lock();
         try {
             launch(context(), admit(event), threads, function, admit(first), second, third);
         } finally {
             eventLock.unlock();
-            lock.unlock();
+            lock.unlockMarked();
         }
     }
 
     /** For a program in which no other thread reads the event. */
     void launchUnderOneLock(Resource event, int threads, long function, Resource first, long second, int third) {
-        lock.lock();
+        enter();
         try {
             launch(context(), admit(event), threads, function, admit(first), second, third);
         } finally {
-            lock.unlock();
+            lock.unlockMarked();
+        }
+    }
+
+    private void enter() {
+        if (!lock.lockMarked()) {
+            throw new IllegalStateException("This thread is in a call already.");
         }
     }
 

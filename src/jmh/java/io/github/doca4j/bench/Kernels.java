@@ -9,4 +9,9 @@ interface Kernels {
     long sum(DeviceBuffer first, long second, int third);
 
     Launched nothing(Launch launch, DeviceBuffer first, long second, int third);
+
+    /** The same kernel, for a caller that does not wait for it. */
+    interface Unawaited {
+        void nothing(Launch launch, DeviceBuffer first, long second, int third);
+    }
 }

@@ -1,11 +1,16 @@
 package io.github.doca4j.bench;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.github.doca4j.Launch;
+import io.github.doca4j.Launched;
 import io.github.doca4j.SyncEvent;
+import io.github.doca4j.internal.CallLock;
+import io.github.doca4j.raw.doca_dpa_h.doca_dpa_kernel_launch_update_add;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -14,6 +19,15 @@ import org.openjdk.jmh.annotations.State;
 /** The submission of a launch with three arguments to the no-work library, which completes it at once. */
 @State(Scope.Thread)
 public class LaunchBenchmark extends Context {
+    private static final class Jextract {
+        static final MethodHandle HANDLE = doca_dpa_kernel_launch_update_add
+                .makeInvoker(JAVA_LONG, JAVA_LONG, JAVA_INT)
+                .handle();
+    }
+
+    CallLock lock = new CallLock();
+    CallLock eventLock = new CallLock();
+    Kernels.Unawaited unawaited = dpa.bind(Kernels.Unawaited.class);
     int threads = 1;
     Launch plain = Launch.threads(threads);
     SyncEvent event = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
@@ -36,8 +50,14 @@ public class LaunchBenchmark extends Context {
 
     /** It completes on the event that the context reuses. */
     @Benchmark
-    public void ours() {
-        kernels.nothing(plain, buffer, second, third);
+    public Launched ours() {
+        return kernels.nothing(plain, buffer, second, third);
+    }
+
+    /** Like the baselines, it gives the caller nothing to wait on. */
+    @Benchmark
+    public void unawaited() {
+        unawaited.nothing(plain, buffer, second, third);
     }
 
     /** It also updates an event of the user's, which takes a second launch. */
@@ -49,6 +69,21 @@ public class LaunchBenchmark extends Context {
     @Benchmark
     public void checkedJni() {
         jni.checkedLaunch(jniEvent, threads, pointer, jniBuffer, second, third);
+    }
+
+    /** The least that any FFM binding with these locks can cost. */
+    @Benchmark
+    public void lockedHandle() throws Throwable {
+        require(lock.lockMarked(), "the lock");
+        eventLock.lock();
+        try {
+            MemorySegment address = MemorySegment.ofAddress(pointer);
+            var _ = (int) Jextract.HANDLE.invokeExact(
+                    address, MemorySegment.NULL, 0L, address, 1L, threads, address, pointer, second, third);
+        } finally {
+            eventLock.unlock();
+            lock.unlockMarked();
+        }
     }
 
     @Benchmark

@@ -61,11 +61,11 @@ public class RpcBenchmark extends Context {
     /** The least that any FFM binding with this lock can cost. */
     @Benchmark
     public long lockedHandle() throws Throwable {
-        lock.lock();
+        require(lock.lockMarked(), "the lock");
         try {
             return bareHandle();
         } finally {
-            lock.unlock();
+            lock.unlockMarked();
         }
     }
 

@@ -33,12 +33,16 @@ public final class CallLock {
     /** Orders the threads that wait, so that only the first competes for the lock. */
     private final ReentrantLock queue = new ReentrantLock();
 
-    /** A thread's id. Those are positive and never reused. */
+    /** A thread's id, which is positive and never reused. It is negated while that thread is in a marked call. */
     private volatile long owner = NOBODY;
 
     private int reentries;
     /** The first of the queue, while it wants to be woken. */
     private volatile @Nullable Thread sleeper;
+
+    private static long self() {
+        return Thread.currentThread().threadId();
+    }
 
     public void lock() {
         if (!tryLock()) {
@@ -47,15 +51,44 @@ public final class CallLock {
     }
 
     public boolean tryLock() {
-        long self = Thread.currentThread().threadId();
+        long self = self();
         if (OWNER.compareAndSet(this, NOBODY, self)) {
             return true;
         }
-        if (owner != self) {
+        if (Math.abs(owner) != self) {
             return false;
         }
         reentries++;
         return true;
+    }
+
+    /**
+     * Locks, and marks the holder as being in a call until {@link #unlockMarked}. The mark shares the lock's one store,
+     * since a second beside it costs a tenth of an RPC.
+     *
+     * @return false, without locking, if this thread has marked it already
+     */
+    public boolean lockMarked() {
+        if (OWNER.compareAndSet(this, NOBODY, -self())) {
+            return true;
+        }
+        if (owner == -self()) {
+            return false;
+        }
+        lock();
+        owner = -self();
+        return true;
+    }
+
+    public boolean isMarked() {
+        return owner < NOBODY;
+    }
+
+    public void unlockMarked() {
+        if (reentries > 0) {
+            owner = self();
+        }
+        release();
     }
 
     /** Ignores interrupts, and keeps the status. */
@@ -116,9 +149,13 @@ public final class CallLock {
     }
 
     public void unlock() {
-        if (owner != Thread.currentThread().threadId()) {
+        if (Math.abs(owner) != self()) {
             throw new IllegalMonitorStateException();
         }
+        release();
+    }
+
+    private void release() {
         if (reentries > 0) {
             reentries--;
             return;

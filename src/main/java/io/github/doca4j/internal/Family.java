@@ -44,7 +44,7 @@ public final class Family {
     private @Nullable DeviceOutput output;
     private @Nullable ScopeMemory hostMemory;
     private @Nullable MemorySegment staging;
-    private boolean inCall;
+
     private volatile boolean started;
     private volatile boolean hasPeers;
     private volatile @Nullable String faultAdvice;
@@ -114,33 +114,16 @@ public final class Family {
         }
     }
 
-    /** Takes the lock for an RPC or a launch. */
-    public void enterCall() {
-        // Loaded first, since what follows an atomic instruction cannot overlap it.
-        Node context = base();
-        lock.lock();
-        try {
-            requireNotInCall();
-            context.requireUsable();
-            requireHealthy();
-        } catch (RuntimeException e) {
-            lock.unlock();
-            throw e;
-        }
-        inCall = true;
-    }
-
-    public void exitCall() {
-        inCall = false;
-        lock.unlock();
-    }
-
-    /** The lock is reentrant, and users' code such as a record's accessor runs under it. */
+    /** For the holder of the lock. That is reentrant, and users' code such as a record's accessor runs under it. */
     void requireNotInCall() {
-        if (inCall) {
-            throw new IllegalStateException("This thread is in the middle of a call on " + base
-                    + ", so it can neither make another nor close what that one uses.");
+        if (lock.isMarked()) {
+            throw inCall();
         }
+    }
+
+    public IllegalStateException inCall() {
+        return new IllegalStateException("This thread is in the middle of a call on " + base
+                + ", so it can neither make another nor close what that one uses.");
     }
 
     public void notePeer() {

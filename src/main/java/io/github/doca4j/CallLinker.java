@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Writes the class for one Java signature of one C function: from the {@link Calls} and the Java arguments, through the
  * checks and the lock, to DOCA's variadic call. On a platform thread an RPC neither boxes nor allocates.
  *
- * <p>Combining method handles would do the same, but the JDK then writes a class for each step, which took a fifth of a
+ * <p>Combining method handles would do the same, but the JDK then writes a class for each step, which took a sixth of a
  * program's start.
  */
 final class CallLinker {
@@ -269,13 +269,13 @@ final class CallLinker {
     }
 
     long offload(Calls state, @Nullable Object[] values) {
-        return state.worker.call(name, spread(), Deadline.never(), values);
+        return state.worker().call(name, spread(), Deadline.never(), values);
     }
 
     long offloadWithin(Calls state, Duration timeout, @Nullable Object[] values) {
         // Linking is no part of the timeout.
         MethodHandle direct = spread();
-        return state.worker.call(name, direct, Deadline.after(timeout), values);
+        return state.worker().call(name, direct, Deadline.after(timeout), values);
     }
 
     /** Threads that race here link equal handles. */

@@ -31,7 +31,7 @@ final class CallSignature {
     final boolean hasTimeout;
     final List<Argument> arguments = new ArrayList<>();
 
-    /** @throws IllegalArgumentException with the reason, if they do not match */
+    /** Throws an {@link IllegalArgumentException} with the reason, if they do not match. */
     CallSignature(CFunction function, MethodType type) {
         this.function = function;
         result = type.returnType();

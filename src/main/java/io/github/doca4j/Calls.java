@@ -26,7 +26,7 @@ final class Calls implements Codec.Admission {
     final Node device;
     final LaunchTracker tracker;
     final Relay relay;
-    final RpcWorker worker = new RpcWorker(this);
+    private @Nullable RpcWorker worker;
     // Copies, since each further step of a chain of loads shows in a call's time.
     private final CallLock lock;
     final CallLock eventLock;
@@ -59,6 +59,13 @@ final class Calls implements Codec.Admission {
         base = context;
         dpa = context.pointer().address();
         limits = deviceLimits;
+    }
+
+    synchronized RpcWorker worker() {
+        if (worker == null) {
+            worker = new RpcWorker(this);
+        }
+        return worker;
     }
 
     Relay relay() {

@@ -14,8 +14,11 @@ import java.util.List;
  * Memory in a context's DPA heap, or a slice of it. The host reaches it only by copying; a kernel gets its address.
  * Copies are checked against its bounds and do not wait for launches. All offsets are in bytes.
  */
-@Handle(Handle.ADDRESS_TYPE)
 public final class DeviceBuffer extends Resource {
+    static {
+        Handle.declare(DeviceBuffer.class, Handle.ADDRESS_TYPE);
+    }
+
     private final long byteSize;
 
     private DeviceBuffer(Node node, long address, long byteSize, boolean isSlice) {

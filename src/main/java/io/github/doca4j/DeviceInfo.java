@@ -19,13 +19,12 @@ import static io.github.doca4j.raw.doca_types_h.DOCA_PCI_FUNC_TYPE_VF;
 import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.internal.Out;
+import io.github.doca4j.internal.Status;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.function.Supplier;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,75 +48,73 @@ public final class DeviceInfo {
     private final FunctionType functionType;
     private final boolean supportsDpa;
     private final boolean isArmSide;
-    private final OptionalLong kernelSeconds;
+    private final @Nullable Duration maxKernelRunTime;
     private final int maxEventChannels;
     private final int maxCompletionsPerEventChannel;
 
-    private DeviceInfo(MemorySegment entry) {
+    /** One odd adapter, or an older release, must not keep the other devices from being listed. */
+    private DeviceInfo(MemorySegment entry, Arena arena) {
+        Backend doca = Backend.current();
         int ibSize = DOCA_DEVINFO_IBDEV_NAME_SIZE();
+        MemorySegment out = Out.textCell(arena, ibSize);
+        Status.check("doca_devinfo_get_ibdev_name", doca_devinfo_get_ibdev_name(entry, out, ibSize));
+        ibName = out.getString(0);
+
+        out = Out.textCell(arena, DOCA_DEVINFO_PCI_ADDR_SIZE());
+        pciAddress = doca.has("doca_devinfo_get_pci_addr_str") && doca_devinfo_get_pci_addr_str(entry, out) == 0
+                ? out.getString(0)
+                : "";
         int interfaceSize = DOCA_DEVINFO_IFACE_NAME_SIZE();
-        ibName =
-                Out.text("doca_devinfo_get_ibdev_name", ibSize, out -> doca_devinfo_get_ibdev_name(entry, out, ibSize));
-        pciAddress = optional(() -> Out.text(
-                        "doca_devinfo_get_pci_addr_str",
-                        DOCA_DEVINFO_PCI_ADDR_SIZE(),
-                        out -> doca_devinfo_get_pci_addr_str(entry, out)))
-                .orElse("");
-        interfaceName = optional(() -> Out.text(
-                        "doca_devinfo_get_iface_name",
-                        interfaceSize,
-                        out -> doca_devinfo_get_iface_name(entry, out, interfaceSize)))
-                .orElse("");
-        long type = query("doca_devinfo_get_pci_func_type", out -> doca_devinfo_get_pci_func_type(entry, out))
-                .orElse(-1);
-        functionType = type == DOCA_PCI_FUNC_TYPE_PF()
-                ? FunctionType.PF
-                : type == DOCA_PCI_FUNC_TYPE_VF()
-                        ? FunctionType.VF
-                        : type == DOCA_PCI_FUNC_TYPE_SF() ? FunctionType.SF : FunctionType.UNKNOWN;
+        out = Out.textCell(arena, interfaceSize);
+        interfaceName =
+                doca.has("doca_devinfo_get_iface_name") && doca_devinfo_get_iface_name(entry, out, interfaceSize) == 0
+                        ? out.getString(0)
+                        : "";
+        out = Out.cell(arena);
+        functionType = doca.has("doca_devinfo_get_pci_func_type") && doca_devinfo_get_pci_func_type(entry, out) == 0
+                ? functionType(Out.read(out))
+                : FunctionType.UNKNOWN;
+        out = Out.cell(arena);
+        isArmSide = doca.has("doca_devinfo_rep_cap_is_filter_net_supported")
+                && doca_devinfo_rep_cap_is_filter_net_supported(entry, out) == 0
+                && Out.read(out) != 0;
+
         supportsDpa = doca_dpa_cap_is_supported(entry) == 0;
-        isArmSide = query(
-                                "doca_devinfo_rep_cap_is_filter_net_supported",
-                                out -> doca_devinfo_rep_cap_is_filter_net_supported(entry, out))
-                        .orElse(0)
-                != 0;
-        kernelSeconds = supportsDpa
-                ? query(
-                        "doca_dpa_cap_get_max_kernel_time_alive_supported",
-                        out -> doca_dpa_cap_get_max_kernel_time_alive_supported(entry, out))
-                : OptionalLong.empty();
+        out = Out.cell(arena);
+        maxKernelRunTime = supportsDpa
+                        && doca.has("doca_dpa_cap_get_max_kernel_time_alive_supported")
+                        && doca_dpa_cap_get_max_kernel_time_alive_supported(entry, out) == 0
+                ? Duration.ofSeconds(Out.read(out))
+                : null;
         boolean hasChannels = supportsDpa
-                && Backend.current().has("doca_dpa_cap_event_channel_is_supported")
+                && doca.has("doca_dpa_cap_event_channel_is_supported")
                 && doca_dpa_cap_event_channel_is_supported(entry) == 0;
+        out = Out.cell(arena);
         maxEventChannels = hasChannels
-                ? (int) query(
-                                "doca_dpa_cap_get_max_num_event_channels",
-                                out -> doca_dpa_cap_get_max_num_event_channels(entry, out))
-                        .orElse(0)
+                        && doca.has("doca_dpa_cap_get_max_num_event_channels")
+                        && doca_dpa_cap_get_max_num_event_channels(entry, out) == 0
+                ? (int) Out.read(out)
                 : 0;
+        out = Out.cell(arena);
         maxCompletionsPerEventChannel = hasChannels
-                ? (int) query(
-                                "doca_dpa_cap_get_max_num_completions_per_event_channel",
-                                out -> doca_dpa_cap_get_max_num_completions_per_event_channel(entry, out))
-                        .orElse(0)
+                        && doca.has("doca_dpa_cap_get_max_num_completions_per_event_channel")
+                        && doca_dpa_cap_get_max_num_completions_per_event_channel(entry, out) == 0
+                ? (int) Out.read(out)
                 : 0;
     }
 
     static DeviceInfo read(MemorySegment entry) {
-        return new DeviceInfo(entry);
-    }
-
-    /** One odd adapter, or an older release, must not keep the other devices from being listed. */
-    private static <T> Optional<T> optional(Supplier<T> query) {
-        try {
-            return Optional.of(query.get());
-        } catch (DocaCallException | MissingFunctionException unavailable) {
-            return Optional.empty();
+        try (Arena arena = Arena.ofConfined()) {
+            return new DeviceInfo(entry, arena);
         }
     }
 
-    private static OptionalLong query(String function, ToIntFunction<MemorySegment> call) {
-        return optional(() -> OptionalLong.of(Out.value(function, call))).orElse(OptionalLong.empty());
+    private static FunctionType functionType(long type) {
+        return type == DOCA_PCI_FUNC_TYPE_PF()
+                ? FunctionType.PF
+                : type == DOCA_PCI_FUNC_TYPE_VF()
+                        ? FunctionType.VF
+                        : type == DOCA_PCI_FUNC_TYPE_SF() ? FunctionType.SF : FunctionType.UNKNOWN;
     }
 
     /** {@return the address with its domain, such as 0000:03:00.0, or an empty string if it has none} */
@@ -152,7 +149,7 @@ public final class DeviceInfo {
 
     /** {@return how long a kernel may run, if the release tells without a context; see {@link Dpa#limits()}} */
     public Optional<Duration> maxKernelRunTime() {
-        return kernelSeconds.stream().mapToObj(Duration::ofSeconds).findFirst();
+        return Optional.ofNullable(maxKernelRunTime);
     }
 
     /** {@return how many threads of a context can have an event channel; 0 if the device or release has none} */

@@ -1,23 +1,15 @@
 package io.github.doca4j;
 
-import static io.github.doca4j.raw.doca_dev_h.doca_devinfo_create_list;
-import static io.github.doca4j.raw.doca_dev_h.doca_devinfo_destroy_list;
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.internal.CallLock;
 import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Status;
 import io.github.doca4j.internal.Teardown;
 import io.github.doca4j.internal.load.Loader;
 import io.github.doca4j.internal.log.HostLog;
 import io.github.doca4j.internal.log.Logs;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -93,11 +85,16 @@ public final class Doca extends Scope {
 
     private Device openFirst(Predicate<DeviceInfo> wanted, String otherwise) {
         return withDevices(listed -> {
-            DeviceInfo info = listed.keySet().stream()
-                    .filter(wanted)
-                    .min(Comparator.comparing(DeviceInfo::functionType))
-                    .orElseThrow(() -> new DocaException(otherwise + " " + describe(listed.keySet())));
-            return Device.open(this, info, requireNonNull(listed.get(info)));
+            DeviceInfo best = null;
+            for (DeviceInfo info : listed.keySet()) {
+                if (wanted.test(info) && (best == null || info.functionType().compareTo(best.functionType()) < 0)) {
+                    best = info;
+                }
+            }
+            if (best == null) {
+                throw new DocaException(otherwise + " " + describe(listed.keySet()));
+            }
+            return Device.open(this, best, requireNonNull(listed.get(best)));
         });
     }
 
@@ -108,29 +105,12 @@ public final class Doca extends Scope {
                 : "The " + backend + " backend lists:\n" + DeviceInfo.table(devices);
     }
 
-    /** DOCA's entries are valid only while their list is. */
     private <T> T withDevices(Function<Map<DeviceInfo, MemorySegment>, T> action) {
-        try (Scope listing = nested();
-                Arena arena = Arena.ofConfined()) {
-            Node node = Internals.node(listing);
-            Map<DeviceInfo, MemorySegment> listed = new LinkedHashMap<>();
-            return node.setUp(() -> {
-                MemorySegment list = arena.allocate(ADDRESS);
-                MemorySegment count = arena.allocate(JAVA_INT);
-                int code = doca_devinfo_create_list(list, count);
-                // That is DOCA's answer on a machine without devices.
-                if (code != DocaError.NOT_FOUND.code()) {
-                    Status.check("doca_devinfo_create_list", code);
-                    MemorySegment entries =
-                            list.get(ADDRESS, 0).reinterpret(count.get(JAVA_INT, 0) * ADDRESS.byteSize());
-                    node.onClose("doca_devinfo_destroy_list", () -> doca_devinfo_destroy_list(entries));
-                    entries.elements(ADDRESS)
-                            .map(entry -> entry.get(ADDRESS, 0))
-                            .forEach(entry -> listed.put(DeviceInfo.read(entry), entry));
-                }
-                return action.apply(listed);
-            });
-        }
+        return Node.touchingDevices(() -> {
+            try (DeviceListing listing = new DeviceListing(Internals.node(this))) {
+                return action.apply(listing.read());
+            }
+        });
     }
 
     @Override

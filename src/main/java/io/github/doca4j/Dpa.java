@@ -2,12 +2,7 @@ package io.github.doca4j;
 
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_create;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_device_extend;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_get_core_num;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_get_dpa_handle;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_get_kernel_max_run_time;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_get_max_threads_per_kernel;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_get_num_eus_per_core;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_get_total_num_eus_available;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_log_file_set_path;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_set_app;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_set_log_level;
@@ -47,8 +42,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>DOCA takes one call on a context at a time, so other calls wait while an RPC runs. Events do not.
  */
-@Handle("doca_dpa_dev_t")
 public final class Dpa extends Resource {
+    static {
+        Handle.declare(Dpa.class, "doca_dpa_dev_t");
+    }
+
     private final Device device;
     private final DpaApp app;
     private final Calls calls;
@@ -299,7 +297,7 @@ public final class Dpa extends Resource {
             Node deviceNode = Internals.node(device);
             Node resources = validation == null ? null : Internals.node(validation);
             Consumer<DeviceTrace> listener = traces;
-            int level = DeviceLevels.of(logLevel == null ? Logs.kernel().getLevel() : logLevel);
+            int level = DeviceLevels.of(logLevel == null ? Logs.kernelLevel() : logLevel);
             Calls calls = new Calls(family, deviceNode);
             return Node.create(
                     "Dpa",
@@ -325,7 +323,7 @@ public final class Dpa extends Resource {
                             family.setStarted(false);
                             return doca_dpa_stop(dpa);
                         });
-                        calls.start(node, readLimits(node));
+                        calls.start(node, DpaLimits.read(node));
                         return new Dpa(node, device, app, calls, null, validation);
                     });
         }
@@ -348,21 +346,6 @@ public final class Dpa extends Resource {
                         "doca_dpa_set_validation_resources",
                         doca_dpa_set_validation_resources(dpa, resources.pointer()));
             }
-        }
-
-        private static DpaLimits readLimits(Node node) {
-            MemorySegment dpa = node.pointer();
-            return new DpaLimits(
-                    (int) node.out(
-                            "doca_dpa_get_max_threads_per_kernel",
-                            out -> doca_dpa_get_max_threads_per_kernel(dpa, out)),
-                    Duration.ofSeconds(node.out(
-                            "doca_dpa_get_kernel_max_run_time", out -> doca_dpa_get_kernel_max_run_time(dpa, out))),
-                    (int) node.out("doca_dpa_get_core_num", out -> doca_dpa_get_core_num(dpa, out)),
-                    (int) node.out("doca_dpa_get_num_eus_per_core", out -> doca_dpa_get_num_eus_per_core(dpa, out)),
-                    (int) node.out(
-                            "doca_dpa_get_total_num_eus_available",
-                            out -> doca_dpa_get_total_num_eus_available(dpa, out)));
         }
     }
 }

@@ -36,7 +36,8 @@ final class Kernels {
 
     private final AppImage app;
     private final Map<Class<?>, MethodHandle> implementations = new ConcurrentHashMap<>();
-    private final Map<Call, MethodHandle> byName = new ConcurrentHashMap<>();
+    /** By the parts of a call, since the first hash of a record makes the JDK write many classes. */
+    private final Map<List<?>, MethodHandle> byName = new ConcurrentHashMap<>();
 
     Kernels(AppImage app) {
         this.app = app;
@@ -63,10 +64,7 @@ final class Kernels {
             if (Modifier.isAbstract(method.getModifiers())
                     && !isOfObject(method)
                     && seen.add(method.getName() + type.descriptorString())) {
-                String snakeCase = method.getName()
-                        .replaceAll("(?<=[a-z0-9])(?=[A-Z])", "_")
-                        .toLowerCase(Locale.ROOT);
-                String function = !app.has(method.getName()) && app.has(snakeCase) ? snakeCase : method.getName();
+                String function = functionOf(method.getName());
                 targets.put(
                         method,
                         link(new Call(function, type, List.of()), contract.getSimpleName() + "." + method.getName()));
@@ -75,10 +73,22 @@ final class Kernels {
         return Forwarder.define(contract, targets);
     }
 
+    private String functionOf(String method) {
+        if (app.has(method)) {
+            return method;
+        }
+        String snakeCase = method.replaceAll("(?<=[a-z0-9])(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
+        return app.has(snakeCase) ? snakeCase : method;
+    }
+
     private static boolean isOfObject(Method method) {
-        return Arrays.stream(Object.class.getMethods())
-                .anyMatch(own -> own.getName().equals(method.getName())
-                        && Arrays.equals(own.getParameterTypes(), method.getParameterTypes()));
+        for (Method own : Object.class.getMethods()) {
+            if (own.getName().equals(method.getName())
+                    && Arrays.equals(own.getParameterTypes(), method.getParameterTypes())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** @param first a launch, a timeout or nothing */
@@ -104,8 +114,8 @@ final class Kernels {
                         .map(segment -> ((MemorySegment) segment).byteSize())
                         .toList();
         MethodHandle call = byName.computeIfAbsent(
-                new Call(requireNonNull(function, "function"), type, sizes),
-                key -> link(key, function)
+                List.of(requireNonNull(function, "function"), type, sizes),
+                _ -> link(new Call(function, type, sizes), function)
                         .asSpreader(Object[].class, type.parameterCount())
                         .asType(methodType(Object.class, Object.class, Object[].class)));
         try {
@@ -143,7 +153,7 @@ final class Kernels {
         Iterator<Long> sizes = call.segmentSizes.iterator();
         List<CFunction.Parameter> parameters = new ArrayList<>();
         for (Class<?> type : call.type.parameterList()) {
-            Handle handle = type.getAnnotation(Handle.class);
+            Handle handle = Handle.of(type);
             String name = "argument" + (parameters.size() + 1);
             if (handle != null || Integers.isIntegral(type)) {
                 parameters.add(new CFunction.Parameter(

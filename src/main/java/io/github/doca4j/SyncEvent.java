@@ -23,8 +23,11 @@ import java.util.function.BooleanSupplier;
  * A 64-bit counter that one side updates and the other waits for. Values compare as unsigned. A kernel gets it as a
  * {@code doca_dpa_dev_sync_event_t}.
  */
-@Handle("doca_dpa_dev_sync_event_t")
 public final class SyncEvent extends Resource {
+    static {
+        Handle.declare(SyncEvent.class, "doca_dpa_dev_sync_event_t");
+    }
+
     /** Who updates an event, and who waits for it. DOCA allows one of each. */
     public enum Direction {
         /** The host updates it; launches and kernels wait for it. */

@@ -7,6 +7,9 @@ import io.github.doca4j.testing.DpaTest;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -150,6 +153,57 @@ class BindingTest extends DpaTest {
     void functionsNamedLikeTheCLibrarysAreTheAppsOwn() {
         assertThat(types.send()).isTrue();
         assertThat(types.twice()).isEqualTo(16);
+    }
+
+    interface Variants {
+        int scalars(Duration timeout, boolean flag, char letter, short colour, BigInteger size);
+
+        boolean send(Duration timeout);
+
+        void raiseEvent(Duration timeout, SyncEvent event, byte value);
+
+        void raiseSignal(Launch launch, Signal signal);
+    }
+
+    @Test
+    void everyResultTypeAlsoWorksThroughTheWorker() {
+        Variants variants = dpa.bind(Variants.class);
+        SyncEvent event = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
+        assertThat(variants.scalars(SOON, true, (char) 200, (short) 2, BigInteger.valueOf(3)))
+                .isEqualTo(322_001);
+        assertThat(variants.send(SOON)).isTrue();
+        variants.raiseEvent(SOON, event, (byte) 5);
+        assertThat(event.get()).isEqualTo(5);
+        assertThat(CompletableFuture.supplyAsync(
+                                () -> types.send() ? types.scalars(true, (char) 200, 2, 3) : 0,
+                                Thread::startVirtualThread)
+                        .join())
+                .isEqualTo(322_001);
+        assertRefused(
+                NullPointerException.class,
+                () -> variants.scalars(SOON, true, 'a', (short) 0, null),
+                "parameter size of scalars is null");
+    }
+
+    @Test
+    void aRefusedLaunchOfAnyKindLeavesNoLockHeld() {
+        Variants variants = dpa.bind(Variants.class);
+        SyncEvent event = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
+        SyncEvent gate = dpa.newEvent(SyncEvent.Direction.HOST_TO_DPA);
+        Launch plain = Launch.threads(1);
+        Launch gated = plain.after(gate, 1);
+        List<Launch> kinds = List.of(plain, gated, gated.thenAdd(event, 0), plain.in(dpa.newChain()));
+        for (Launch launch : kinds) {
+            assertRefused(NullPointerException.class, () -> variants.raiseSignal(launch, null), "parameter signal");
+        }
+        SyncEvent raised = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
+        assertThat(CompletableFuture.supplyAsync(() -> {
+                    gate.set(1);
+                    variants.raiseSignal(gated, new Signal(raised, 8));
+                    return raised.awaitAtLeast(8, SOON);
+                }))
+                .succeedsWithin(SOON)
+                .isEqualTo(8L);
     }
 
     interface WrongCount {

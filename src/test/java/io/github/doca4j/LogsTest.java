@@ -1,15 +1,20 @@
 package io.github.doca4j;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.doca4j.internal.log.HostLog;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;
 import io.github.doca4j.testing.DpaTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.LogEvent;
@@ -18,6 +23,7 @@ import org.apache.logging.log4j.core.config.Configurator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class LogsTest extends DpaTest {
     private final List<String> lines = new CopyOnWriteArrayList<>();
@@ -74,6 +80,46 @@ class LogsTest extends DpaTest {
             quiet.call("say", 2);
         }
         assertThat(kernelLines()).hasSize(6).contains("kernel DEBUG debug", "kernel ERROR error 2");
+    }
+
+    static final class PrintLevel {
+        public static void main(String[] arguments) {
+            try (Doca doca = Doca.open()) {
+                System.out.println(doca.dpaDevice()
+                        .startDpa(DpaApp.load(Path.of(arguments[0])))
+                        .logLevel());
+            }
+        }
+    }
+
+    private static Child withoutProvider(Path resources, String... options) {
+        String classPath = Stream.concat(
+                        Stream.of(resources.toString()),
+                        Stream.of(System.getProperty("java.class.path").split(":"))
+                                .filter(entry -> !entry.contains("log4j-core")))
+                .collect(joining(":"));
+        return Child.jvm("--enable-native-access=ALL-UNNAMED", "-cp", classPath)
+                .with((Object[]) options)
+                .with(PrintLevel.class.getName(), Apps.get("basics").path());
+    }
+
+    @Test
+    void withoutAProviderLog4jIsNotStarted(@TempDir Path empty) {
+        assertThat(withoutProvider(empty, "-verbose:class").succeed())
+                .contains("\nERROR\n", "log4j.Level ")
+                .doesNotContain("PropertiesUtil", "SimpleLogger");
+    }
+
+    @Test
+    void withoutAProviderTheSimpleLoggersSettingsStillCount(@TempDir Path resources) throws IOException {
+        assertThat(withoutProvider(resources, "-Dlog4j2.simplelogLevel=INFO").succeed())
+                .isEqualTo("INFO");
+        assertThat(withoutProvider(resources)
+                        .env("LOG4J_SIMPLELOG_LEVEL", "WARN")
+                        .succeed())
+                .isEqualTo("WARN");
+        Files.writeString(resources.resolve("log4j2.simplelog.properties"), "log4j2.simplelogLevel=DEBUG");
+        assertThat(withoutProvider(resources).succeed()).isEqualTo("DEBUG");
     }
 
     @Test

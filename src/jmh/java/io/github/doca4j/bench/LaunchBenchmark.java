@@ -42,10 +42,12 @@ public class LaunchBenchmark extends Context {
     Jni.Resource jniBuffer = new Jni.Resource(jni, buffer.address());
 
     @Setup
-    public void checkResults() {
+    public void checkResults() throws Throwable {
         checkedJni();
         require(counter.get(JAVA_LONG, 0) == 1, "JNI's launch");
-        require(kernels.nothing(plain, buffer, second, third).isDone(), "a launch");
+        lockedHandle();
+        require(counter.get(JAVA_LONG, 0) == 2, "the handle's launch");
+        require(ours().isDone(), "a launch");
     }
 
     /** It completes on the event that the context reuses. */

@@ -32,7 +32,7 @@ final class Main {
         Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> failure.printStackTrace(console));
         for (int round = 1; round <= forks; round++) {
             console.println("bench: round " + round + " of " + forks);
-            new Round(samples, quick ? 3 : 4).run();
+            new Round(samples, quick ? 3 : 4, quick ? 1 : 3).run();
             loads.add(ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage());
         }
 
@@ -59,7 +59,7 @@ final class Main {
 
         print(samples, figures);
         System.out.printf(
-                "%nBackend: emulator and no-work library. This measures the binding, not a DPA.%nJava %s, medians of %s forks. Written to %s%n",
+                "%nBackend: emulator and no-work library. This measures the binding, not a DPA.%nJava %s, medians of at least %s forks. Written to %s%n",
                 Runtime.version(), forks, file);
     }
 

@@ -33,28 +33,26 @@ final class Round {
 
     private final Samples samples;
     private final int iterations;
+    private final int repeats;
 
-    Round(Samples samples, int iterations) {
+    /** @param repeats how often to take the pairs whose targets are closer than two forks of one benchmark often are */
+    Round(Samples samples, int iterations, int repeats) {
         this.samples = samples;
         this.iterations = iterations;
+        this.repeats = repeats;
     }
 
     void run() throws IOException, RunnerException, InterruptedException {
+        for (int i = 0; i < repeats; i++) {
+            jmh("rpc.twoThreads", RpcBenchmark.class, "ours", 2);
+            jmh("rpc", RpcBenchmark.class, "ours", "checkedJni", "bareJni", "lockedHandle", "jna");
+            jmh("launch", LaunchBenchmark.class, "ours", "checkedJni", "unawaited", "lockedHandle");
+        }
         // JNI's shows how well the machine itself scales.
         jmh("rpc.twoThreadsJni", RpcBenchmark.class, "checkedJni", 2);
-        jmh("rpc.twoThreads", RpcBenchmark.class, "ours", 2);
-        jmh(
-                "rpc",
-                RpcBenchmark.class,
-                "ours",
-                "checkedJni",
-                "bareJni",
-                "bareHandle",
-                "lockedHandle",
-                "jna",
-                "jextract");
+        jmh("rpc", RpcBenchmark.class, "bareHandle", "jextract");
         c("client-no-work", "rpc.c");
-        jmh("launch", LaunchBenchmark.class, "ours", "checkedJni", "oneLockJni", "signalling");
+        jmh("launch", LaunchBenchmark.class, "oneLockJni", "signalling");
         jmh("access", AccessBenchmark.class, "eventSetAndGet", "copyUpAndDown");
         for (String operation : List.of("roundTrip", "copy", "rpc")) {
             jmh("emulator", EmulatorBenchmark.class, operation);
@@ -62,7 +60,7 @@ final class Round {
         }
         c("ping_pong", "emulator.pingPong");
         collect(java(Probes.class));
-        for (int i = 0; i < STARTS; i++) {
+        for (int i = 0; i < STARTS * repeats; i++) {
             samples.add("start.emptyMillis", millisToFirstLine(FirstResult.Empty.class));
             samples.add("start.firstResultMillis", millisToFirstLine(FirstResult.class));
         }

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.github.doca4j.internal.CallLock;
+import io.github.doca4j.internal.Scratch;
 import io.github.doca4j.raw.doca_dpa_h.doca_dpa_rpc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -53,9 +54,10 @@ public class RpcBenchmark extends Context {
     /** The downcall inside ours, by itself. */
     @Benchmark
     public long bareHandle() throws Throwable {
-        MemorySegment address = MemorySegment.ofAddress(pointer);
+        long result = pointer;
+        MemorySegment address = MemorySegment.ofAddress(result);
         var _ = (int) Jextract.HANDLE.invokeExact(address, address, address, first, second, third);
-        return cell.get(JAVA_LONG, 0);
+        return Scratch.longAt(result);
     }
 
     /** The least that any FFM binding with this lock can cost. */

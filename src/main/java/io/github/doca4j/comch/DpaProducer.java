@@ -5,8 +5,11 @@ import io.github.doca4j.internal.Handle;
 import io.github.doca4j.internal.Node;
 
 /** The kernels' end of a {@link MessageReceiver}. It is a part of that receiver, so closing either closes both. */
-@Handle("doca_dpa_dev_comch_producer_t")
 public final class DpaProducer extends Resource {
+    static {
+        Handle.declare(DpaProducer.class, "doca_dpa_dev_comch_producer_t");
+    }
+
     DpaProducer(Node node, long handle) {
         super(node, handle);
     }

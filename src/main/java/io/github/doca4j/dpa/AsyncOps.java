@@ -20,8 +20,11 @@ import java.util.List;
  * is posted with {@code DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH}, and with {@code _OPTIMIZE_REPORTS} it may get no element of its
  * own on the {@link Completion}.
  */
-@Handle("doca_dpa_dev_async_ops_t")
 public final class AsyncOps extends Resource {
+    static {
+        Handle.declare(AsyncOps.class, "doca_dpa_dev_async_ops_t");
+    }
+
     private final Completion completion;
 
     private AsyncOps(Node node, Completion completion) {

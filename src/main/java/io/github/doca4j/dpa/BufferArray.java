@@ -14,8 +14,11 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** Equal parts of an {@link Mmap}, which a kernel indexes with {@code doca_dpa_dev_buf_array_get_buf}. */
-@Handle("doca_dpa_dev_buf_arr_t")
 public final class BufferArray extends Resource {
+    static {
+        Handle.declare(BufferArray.class, "doca_dpa_dev_buf_arr_t");
+    }
+
     private final int count;
     private final long elementBytes;
 

@@ -22,8 +22,11 @@ import org.jspecify.annotations.Nullable;
  * {@code doca_dpa_dev_get_completion}; they pass results to the host by an event, an RPC or memory. It must hold all
  * elements that have not been acknowledged, since what an overflow does is not documented.
  */
-@Handle("doca_dpa_dev_completion_t")
 public final class Completion extends Resource {
+    static {
+        Handle.declare(Completion.class, "doca_dpa_dev_completion_t");
+    }
+
     private final Dpa dpa;
     private final @Nullable DpaThread thread;
 

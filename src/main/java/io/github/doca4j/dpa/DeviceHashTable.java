@@ -12,8 +12,11 @@ import io.github.doca4j.raw.doca_dpa_h;
 import java.util.List;
 
 /** A table from 32-bit keys to 64-bit values. Only kernels can add, remove and find, and they must not overfill it. */
-@Handle("doca_dpa_dev_hash_table_t")
 public final class DeviceHashTable extends Resource {
+    static {
+        Handle.declare(DeviceHashTable.class, "doca_dpa_dev_hash_table_t");
+    }
+
     private final int capacity;
 
     private DeviceHashTable(Node node, int capacity) {

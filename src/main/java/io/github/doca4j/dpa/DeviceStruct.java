@@ -24,8 +24,11 @@ import java.util.List;
  *
  * @param <R> the record
  */
-@Handle(Handle.ADDRESS_TYPE)
 public final class DeviceStruct<R extends Record> extends Resource {
+    static {
+        Handle.declare(DeviceStruct.class, Handle.ADDRESS_TYPE);
+    }
+
     private final Class<? extends R> record;
     private final CType type;
     private final Codec codec;

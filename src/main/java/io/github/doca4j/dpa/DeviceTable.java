@@ -17,8 +17,11 @@ import java.util.stream.Stream;
  *
  * @param <T> the kind of resource
  */
-@Handle(Handle.ADDRESS_TYPE)
 public final class DeviceTable<T extends Resource> extends Resource {
+    static {
+        Handle.declare(DeviceTable.class, Handle.ADDRESS_TYPE);
+    }
+
     private final List<T> entries;
     private final Handle handle;
 
@@ -36,7 +39,7 @@ public final class DeviceTable<T extends Resource> extends Resource {
     public static <T extends Resource> DeviceTable<T> upload(Dpa dpa, List<? extends T> resources) {
         List<T> entries = List.copyOf(resources);
         List<Handle> kinds = entries.stream()
-                .map(entry -> entry.getClass().getAnnotation(Handle.class))
+                .map(entry -> Handle.of(entry.getClass()))
                 .distinct()
                 .toList();
         if (kinds.size() != 1 || kinds.getFirst() == null) {
@@ -74,6 +77,6 @@ public final class DeviceTable<T extends Resource> extends Resource {
 
     @Override
     protected String details() {
-        return handle.value() + "[" + entries.size() + "]";
+        return handle.type() + "[" + entries.size() + "]";
     }
 }

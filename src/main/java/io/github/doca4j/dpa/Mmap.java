@@ -22,8 +22,11 @@ import java.util.function.Consumer;
  * Memory that is registered with a context's device. A kernel gets it as a 32-bit {@code doca_dpa_dev_mmap_t}, and
  * names bytes in it by that handle and an {@link #address}.
  */
-@Handle(value = "doca_dpa_dev_mmap_t", bytes = Integer.BYTES)
 public abstract sealed class Mmap extends Resource permits HostMemory, DeviceMmap {
+    static {
+        Handle.declare(Mmap.class, "doca_dpa_dev_mmap_t", Integer.BYTES);
+    }
+
     private final Dpa dpa;
     private final long byteSize;
     private final Set<Access> access;

@@ -14,8 +14,11 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** What a kernel passes to {@code doca_dpa_dev_thread_notify} to trigger a thread. Notifications do not queue up. */
-@Handle("doca_dpa_dev_notification_completion_t")
 public final class Notification extends Resource {
+    static {
+        Handle.declare(Notification.class, "doca_dpa_dev_notification_completion_t");
+    }
+
     private final DpaThread thread;
 
     private Notification(Node node, DpaThread thread) {

@@ -32,7 +32,7 @@ public final class Devices {
     public static <T> T withInfo(Device device, Function<MemorySegment, T> action) {
         Node node = Internals.node(device);
         // Not the device's own lock: callers hold that of a context, and may hold the one for setting up.
-        return Node.SETUP.get(() -> {
+        return Node.touchingDevices(() -> {
             node.requireUsable();
             return action.apply(doca_dev_as_devinfo(node.pointer()));
         });

@@ -6,7 +6,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Directories that only the user can enter. */
@@ -38,7 +37,9 @@ public final class Directories {
     public static void delete(File file) {
         File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
         if (children != null) {
-            Arrays.stream(children).forEach(Directories::delete);
+            for (File child : children) {
+                delete(child);
+            }
         }
         file.delete();
     }

@@ -1,19 +1,37 @@
 package io.github.doca4j.internal;
 
-import java.lang.annotation.ElementType;
-import java.lang.annotation.Inherited;
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
-import java.lang.annotation.Target;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** Marks a resource that kernels can be given, and says which C type it is to them. */
-@Inherited
-@Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.TYPE)
-public @interface Handle {
-    String ADDRESS_TYPE = "doca_dpa_dev_uintptr_t";
+/**
+ * The C type that a resource is to kernels. Each class that they can be given declares it in its static initialiser.
+ * Reading an annotation would make the JDK write a proxy class at every start.
+ */
+public record Handle(String type, int bytes) {
+    public static final String ADDRESS_TYPE = "doca_dpa_dev_uintptr_t";
 
-    String value();
+    private static final Map<Class<?>, Handle> DECLARED = new ConcurrentHashMap<>();
 
-    int bytes() default Long.BYTES;
+    public static void declare(Class<? extends Owned> resource, String type) {
+        declare(resource, type, Long.BYTES);
+    }
+
+    public static void declare(Class<? extends Owned> resource, String type, int bytes) {
+        DECLARED.put(resource, new Handle(type, bytes));
+    }
+
+    /** {@return what the class or a superclass has declared, or null} */
+    public static @Nullable Handle of(Class<?> javaType) {
+        if (!Owned.class.isAssignableFrom(javaType)) {
+            return null;
+        }
+        try {
+            Class.forName(javaType.getName(), true, javaType.getClassLoader());
+        } catch (ClassNotFoundException hidden) {
+            return null;
+        }
+        Handle own = DECLARED.get(javaType);
+        return own != null ? own : of(javaType.getSuperclass());
+    }
 }

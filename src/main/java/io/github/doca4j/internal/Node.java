@@ -86,7 +86,7 @@ public final class Node {
         Node node = new Node(kind, family, lock);
         try {
             return node.setUp(() -> {
-                GRAPH.run(() -> needs.forEach(node::link));
+                node.linkAll(needs);
                 return build.apply(node);
             });
         } catch (RuntimeException | Error failure) {
@@ -97,7 +97,31 @@ public final class Node {
 
     /** Runs calls that create something or touch a device. */
     public <T> T setUp(Supplier<T> calls) {
-        return outerLock().get(() -> SETUP.get(() -> get(calls)));
+        CallLock outer = outerLock();
+        outer.lock();
+        SETUP.lock();
+        try {
+            return get(calls);
+        } finally {
+            SETUP.unlock();
+            outer.unlock();
+        }
+    }
+
+    /** Runs calls that touch devices and belong to no node. */
+    public static <T> T touchingDevices(Supplier<T> calls) {
+        return SETUP.get(calls);
+    }
+
+    private void linkAll(List<Node> needed) {
+        GRAPH.lock();
+        try {
+            for (Node other : needed) {
+                link(other);
+            }
+        } finally {
+            GRAPH.unlock();
+        }
     }
 
     private void link(Node needed) {

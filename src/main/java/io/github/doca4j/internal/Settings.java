@@ -18,7 +18,8 @@ public final class Settings {
     private Settings() {}
 
     public static Optional<String> get(String property) {
-        return nonEmpty(System.getProperty(property)).or(() -> environment(variable(property)));
+        Optional<String> value = nonEmpty(System.getProperty(property));
+        return value.isPresent() ? value : environment(variable(property));
     }
 
     public static Optional<String> environment(String variable) {
@@ -27,7 +28,10 @@ public final class Settings {
 
     public static Optional<Integer> milliseconds(String property) {
         Optional<String> value = get(property);
-        if (value.isPresent() && !value.get().matches("[0-9]{1,9}")) {
+        if (value.isEmpty()) {
+            return Optional.empty();
+        }
+        if (!value.get().matches("[0-9]{1,9}")) {
             throw new DocaLoadException(
                     describe(property) + " must be a whole number of milliseconds, not '" + value.get() + "'.", null);
         }

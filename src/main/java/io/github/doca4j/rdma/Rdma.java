@@ -36,8 +36,11 @@ import java.util.function.ToIntFunction;
  * An RDMA context whose work kernels post, as a {@code doca_dpa_dev_rdma_t}. Its connections share one receive queue
  * and one {@link Completion}. A failed operation gives an error completion, and ends its connection.
  */
-@Handle("doca_dpa_dev_rdma_t")
 public final class Rdma extends Resource {
+    static {
+        Handle.declare(Rdma.class, "doca_dpa_dev_rdma_t");
+    }
+
     private final RdmaPort port;
     private final Completion completion;
     private final int maxConnections;

@@ -13,8 +13,11 @@ import io.github.doca4j.raw.doca_sync_event_h;
 import java.lang.foreign.MemorySegment;
 
 /** A peer's event, which kernels update with {@code doca_dpa_dev_rdma_signal_set} and {@code _add}. */
-@Handle("doca_dpa_dev_sync_event_remote_net_t")
 public final class RemoteEvent extends Resource {
+    static {
+        Handle.declare(RemoteEvent.class, "doca_dpa_dev_sync_event_remote_net_t");
+    }
+
     private RemoteEvent(Node node, long handle) {
         super(node, handle);
     }

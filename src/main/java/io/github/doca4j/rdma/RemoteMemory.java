@@ -15,8 +15,11 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** A peer's memory. A kernel gets it as a {@code doca_dpa_dev_mmap_t}, and names bytes in it by their address there. */
-@Handle(value = "doca_dpa_dev_mmap_t", bytes = Integer.BYTES)
 public final class RemoteMemory extends Resource {
+    static {
+        Handle.declare(RemoteMemory.class, "doca_dpa_dev_mmap_t", Integer.BYTES);
+    }
+
     private final long address;
     private final long byteSize;
 

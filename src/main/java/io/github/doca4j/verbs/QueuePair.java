@@ -38,8 +38,11 @@ import java.util.List;
 import java.util.Set;
 
 /** A reliable connected queue pair, on which kernels post work requests as a {@code doca_dpa_dev_verbs_qp_t}. */
-@Handle("doca_dpa_dev_verbs_qp_t")
 public final class QueuePair extends Resource {
+    static {
+        Handle.declare(QueuePair.class, "doca_dpa_dev_verbs_qp_t");
+    }
+
     /** The states, in the order in which a queue pair goes through them. */
     public enum State {
         /** Nothing may be posted. */

@@ -57,6 +57,38 @@ class CallLockTest {
     }
 
     @Test
+    void aMarkExcludesOthersAndASecondMarkButNotPlainLocking() {
+        assertThat(lock.lockMarked()).isTrue();
+        assertThat(lock.lockMarked()).isFalse();
+        assertThat(lock.get(lock::isMarked)).isTrue();
+        assertThat(elsewhere(() -> lock.tryLock())).isFalse();
+        lock.unlockMarked();
+        assertThat(lock.isMarked()).isFalse();
+        assertThat(elsewhere(() -> lock.tryLock())).isTrue();
+    }
+
+    @Test
+    void aHolderKeepsTheLockWhenItsMarkEnds() {
+        lock.lock();
+        assertThat(lock.lockMarked()).isTrue();
+        lock.unlockMarked();
+        assertThat(lock.isMarked()).isFalse();
+        assertThat(elsewhere(() -> lock.tryLock())).isFalse();
+        lock.unlock();
+        assertThat(elsewhere(() -> lock.tryLock())).isTrue();
+    }
+
+    @Test
+    void aThreadThatWaitedForTheLockMarksItToo() {
+        CompletableFuture<Boolean> marked = new CompletableFuture<>();
+        lock.lockMarked();
+        Thread waiter = Thread.ofPlatform().start(() -> marked.complete(lock.lockMarked() && !lock.lockMarked()));
+        eventually(() -> waiter.getState() == Thread.State.TIMED_WAITING);
+        lock.unlockMarked();
+        assertThat(marked.join()).isTrue();
+    }
+
+    @Test
     void anInterruptedThreadWaitsOnAndKeepsItsStatus() {
         CompletableFuture<Boolean> status = new CompletableFuture<>();
         lock.lock();

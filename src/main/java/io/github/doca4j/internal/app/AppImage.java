@@ -1,11 +1,11 @@
 package io.github.doca4j.internal.app;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.DpaAppException;
 import io.github.doca4j.internal.Directories;
+import io.github.doca4j.internal.Out;
 import io.github.doca4j.internal.load.Kit;
 import io.github.doca4j.internal.load.Libraries;
 import io.github.doca4j.internal.load.Loader;
@@ -50,10 +50,8 @@ public final class AppImage {
                     "it lacks symbols of its app " + symbol + ". Link it with --whole-archive, as Makefile.dpa does");
         }
         library = loadCopy(bytes);
-        pointer = library.find(symbol)
-                .orElseThrow()
-                .reinterpret(ADDRESS.byteSize())
-                .get(ADDRESS, 0);
+        pointer = MemorySegment.ofAddress(
+                Out.read(library.find(symbol).orElseThrow().reinterpret(Long.BYTES)));
         if (pointer.address() == 0) {
             throw new IOException(
                     "FlexIO refused to register " + symbol
@@ -70,7 +68,7 @@ public final class AppImage {
             byte[] bytes = Files.readAllBytes(file);
             ElfFile elf = new ElfFile(bytes);
             Optional<String> text = elf.text(Manifest.SECTION);
-            List<String> apps = elf.sectionSuffixes(".dpa_bin_");
+            List<String> apps = text.isEmpty() ? elf.sectionSuffixes(".dpa_bin_") : List.of();
             if (text.isEmpty() && apps.size() != 1) {
                 throw new IOException(
                         "it is a shared object, but does not hold exactly one DPA app. Build one with Makefile.dpa");
@@ -175,7 +173,8 @@ public final class AppImage {
                             .map(known -> "\n  " + known)
                             .collect(joining("", isChecked() ? " It has:" : "", "")));
         }
-        return Optional.ofNullable(manifest).map(known -> known.functions().get(function));
+        return Optional.ofNullable(
+                manifest == null ? null : manifest.functions().get(function));
     }
 
     /** {@return the address that DOCA knows the function by. It is a key, never to be called} */
@@ -184,8 +183,8 @@ public final class AppImage {
     }
 
     public CType struct(String name) {
-        Map<String, Set<CType>> structs = manifest == null ? Map.of() : manifest.structs();
-        Set<CType> types = structs.getOrDefault(name.replaceFirst("^struct ", ""), Set.of());
+        Map<String, List<CType>> structs = manifest == null ? Map.of() : manifest.structs();
+        List<CType> types = structs.getOrDefault(name.replaceFirst("^struct ", ""), List.of());
         if (types.size() != 1) {
             throw new IllegalArgumentException(
                     types.isEmpty()
@@ -193,6 +192,6 @@ public final class AppImage {
                                     .formatted(name(), name, structs.keySet())
                             : "The sources of %s define %s in different ways. Rename one.".formatted(name(), name));
         }
-        return types.iterator().next();
+        return types.getFirst();
     }
 }

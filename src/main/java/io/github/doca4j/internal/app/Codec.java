@@ -49,21 +49,19 @@ public abstract class Codec {
 
     /** Refuses all but a resource that is a handle of this C type. */
     public static void requireHandle(Class<?> javaType, CType type, String what) {
-        Handle handle = javaType.getAnnotation(Handle.class);
+        Handle handle = Handle.of(javaType);
         boolean fits = handle != null
                 && handle.bytes() == type.size()
                 && (type.isInteger()
-                        ? type.handleType().isEmpty() || type.handleType().equals(handle.value())
-                        : type.kind() == CType.Kind.POINTER && handle.value().equals(Handle.ADDRESS_TYPE));
+                        ? type.handleType().isEmpty() || type.handleType().equals(handle.type())
+                        : type.kind() == CType.Kind.POINTER && handle.type().equals(Handle.ADDRESS_TYPE));
         if (!fits) {
             throw new IllegalArgumentException("%s is %s in C, and a Java %s%s cannot stand for that"
                     .formatted(
                             what,
                             type,
                             javaType.getSimpleName(),
-                            handle == null
-                                    ? ""
-                                    : " (a " + handle.bytes() * Byte.SIZE + "-bit " + handle.value() + ")"));
+                            handle == null ? "" : " (a " + handle.bytes() * Byte.SIZE + "-bit " + handle.type() + ")"));
         }
     }
 

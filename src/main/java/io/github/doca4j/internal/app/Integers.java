@@ -26,7 +26,7 @@ public final class Integers {
 
     /** From the values of one Java type to those of one C type. A record, since the JIT folds its fields. */
     public record Conversion(long minimum, long maximum, boolean signed, int unusedBits, CType type, String what) {
-        /** @param value the Java value, widened */
+        /** Takes the Java value, widened. */
         public long toC(long value) {
             if (value < minimum || value > maximum) {
                 throw doesNotFit(value, type, what);

@@ -9,13 +9,10 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** The signature manifest that Makefile.dpa embeds in an app; docs/formats.md has the format. */
 public final class Manifest {
@@ -24,15 +21,17 @@ public final class Manifest {
 
     private final Map<String, String> properties = new HashMap<>();
     private final Map<String, CFunction> functions = new TreeMap<>();
-    private final Map<String, Set<CType>> structs = new TreeMap<>();
+    private final Map<String, List<CType>> structs = new TreeMap<>();
 
     /** Types are numbered anew in each source. */
     private final Map<String, CType> types = new HashMap<>();
 
     /** Parses the text, or says why this release cannot. */
     public Manifest(String text) throws IOException {
-        Deque<String[]> lines =
-                text.lines().map(line -> line.split("\t", -1)).collect(Collectors.toCollection(ArrayDeque::new));
+        Deque<String[]> lines = new ArrayDeque<>();
+        for (String line : text.lines().toList()) {
+            lines.add(line.split("\t", -1));
+        }
         try {
             String[] header = lines.remove();
             if (!header[0].equals("doca4j-manifest")) {
@@ -45,7 +44,9 @@ public final class Manifest {
             while (!lines.isEmpty()) {
                 read(lines.remove(), lines);
             }
-            List.of("app", "symbol", "backend", "doca", "dpacc").forEach(this::property);
+            if (!properties.keySet().containsAll(List.of("app", "symbol", "backend", "doca", "dpacc"))) {
+                throw new IllegalArgumentException("a property is missing");
+            }
         } catch (RuntimeException e) {
             throw new IOException("its manifest is damaged. Rebuild it", e);
         }
@@ -55,25 +56,36 @@ public final class Manifest {
         switch (line[0]) {
             case "source" -> types.clear();
             case "type" -> types.put(line[1], readType(line, rest));
-            case "struct" ->
-                structs.computeIfAbsent(line[1], _ -> new LinkedHashSet<>()).add(type(line[2]));
+            case "struct" -> addStruct(line[1], type(line[2]));
             case "function" -> {
-                List<CFunction.Parameter> parameters = take(rest, "param").stream()
-                        .map(parameter -> new CFunction.Parameter(parameter[1], type(parameter[2])))
-                        .toList();
-                functions.put(line[2], new CFunction(line[2], line[1].equals("rpc"), parameters));
+                List<CFunction.Parameter> parameters = new ArrayList<>();
+                for (String[] parameter : take(rest, "param")) {
+                    parameters.add(new CFunction.Parameter(parameter[1], type(parameter[2])));
+                }
+                functions.put(line[2], new CFunction(line[2], line[1].equals("rpc"), List.copyOf(parameters)));
             }
             default -> properties.put(line[0], line[1]);
+        }
+    }
+
+    /** Not in a set, since the first hash of a record makes the JDK write many classes. */
+    private void addStruct(String name, CType type) {
+        structs.putIfAbsent(name, new ArrayList<>());
+        List<CType> known = requireNonNull(structs.get(name));
+        if (!known.contains(type)) {
+            known.add(type);
         }
     }
 
     private CType readType(String[] line, Deque<String[]> rest) {
         CType.Kind kind = CType.Kind.valueOf(line[2].toUpperCase(Locale.ROOT));
         List<String[]> members = take(rest, "field", "bitfield");
-        List<CType.Field> fields = members.stream()
-                .filter(member -> member[0].equals("field"))
-                .map(field -> new CType.Field(field[1], type(field[2]), Long.parseLong(field[3])))
-                .toList();
+        List<CType.Field> fields = new ArrayList<>();
+        for (String[] member : members) {
+            if (member[0].equals("field")) {
+                fields.add(new CType.Field(member[1], type(member[2]), Long.parseLong(member[3])));
+            }
+        }
         boolean isArray = kind == CType.Kind.ARRAY;
         return new CType(
                 kind,
@@ -82,7 +94,7 @@ public final class Manifest {
                 line[5],
                 isArray || line[6].equals("-") ? "" : line[6],
                 isArray ? type(line[6]) : null,
-                fields,
+                List.copyOf(fields),
                 fields.size() < members.size());
     }
 
@@ -107,7 +119,7 @@ public final class Manifest {
     }
 
     /** A name has several types if sources define it differently. */
-    public Map<String, Set<CType>> structs() {
+    public Map<String, List<CType>> structs() {
         return Collections.unmodifiableMap(structs);
     }
 }

@@ -86,7 +86,7 @@ public final class Code {
         return this;
     }
 
-    /** @param variable counts the receiver, if there is one, then the parameters, then what has been stored */
+    /** Variables are numbered from the receiver, if there is one, through the parameters to those that were stored. */
     public Code load(int variable) {
         code.u1(form(ILOAD, variables.get(variable))).u1(slotOf(variable));
         return this;

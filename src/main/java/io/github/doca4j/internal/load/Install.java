@@ -24,10 +24,12 @@ public record Install(Path home, Path libraryDirectory, String reason) {
 
     static Optional<Install> at(Path home, String reason) {
         Path absolute = home.toAbsolutePath().normalize();
-        return libraryDirectories(absolute).stream()
-                .filter(directory -> findIn(directory, "doca_common").isPresent())
-                .findFirst()
-                .map(directory -> new Install(absolute, directory, reason));
+        for (Path directory : libraryDirectories(absolute)) {
+            if (findIn(directory, "doca_common").isPresent()) {
+                return Optional.of(new Install(absolute, directory, reason));
+            }
+        }
+        return Optional.empty();
     }
 
     static Install ofLibraryDirectory(Path directory, String reason) {
@@ -39,11 +41,12 @@ public record Install(Path home, Path libraryDirectory, String reason) {
 
     /** {@return the library's file, if the install has it} */
     public Optional<Path> find(String library) {
-        return findIn(libraryDirectory, library)
-                .or(() -> library.equals("flexio")
-                        ? findIn(home.resolveSibling("flexio/lib"), library)
-                                .or(() -> findIn(STANDARD_HOME.resolveSibling("flexio/lib"), library))
-                        : Optional.empty());
+        Optional<Path> own = findIn(libraryDirectory, library);
+        if (own.isPresent() || !library.equals("flexio")) {
+            return own;
+        }
+        return findIn(home.resolveSibling("flexio/lib"), library)
+                .or(() -> findIn(STANDARD_HOME.resolveSibling("flexio/lib"), library));
     }
 
     /** The soname has stayed .so.2 across major releases, so it is not derived from the version. */
@@ -57,6 +60,9 @@ public record Install(Path home, Path libraryDirectory, String reason) {
             if (Files.exists(directory.resolve(name))) {
                 return Optional.of(directory.resolve(name));
             }
+        }
+        if (!Files.isDirectory(directory)) {
+            return Optional.empty();
         }
         // Dangling links count too: they are a broken install, which must not be taken for none.
         String[] names = directory.toFile().list((_, name) -> name.startsWith("lib" + library + ".so"));

@@ -22,11 +22,11 @@ final class InstallSearch {
 
     /** Empty only where there is no trace of one. A place that claims to have one and does not is an error. */
     Optional<Install> find() {
-        return named("-D" + Settings.HOME, Settings.get(Settings.HOME))
-                .or(() -> named("DOCA_HOME", Settings.environment("DOCA_HOME")))
-                .or(this::fromPkgConfig)
-                .or(() -> under("the standard path", Install.STANDARD_HOME))
-                .or(this::fromSystemSearch);
+        Optional<Install> found = named("-D" + Settings.HOME, Settings.get(Settings.HOME));
+        found = found.isPresent() ? found : named("DOCA_HOME", Settings.environment("DOCA_HOME"));
+        found = found.isPresent() ? found : fromPkgConfig();
+        found = found.isPresent() ? found : under("the standard path", Install.STANDARD_HOME);
+        return found.isPresent() ? found : fromSystemSearch();
     }
 
     DocaLoadException failure(String summary, @Nullable Throwable cause) {
@@ -43,21 +43,26 @@ final class InstallSearch {
             tried.add(setting + ": not set");
             return Optional.empty();
         }
-        return Optional.of(under(setting, Path.of(value.get()))
-                .orElseThrow(() -> failure(
-                        setting + " is " + value.get()
-                                + ", which has no DOCA libraries. Point it at an install such as /opt/mellanox/doca, or unset it.",
-                        null)));
+        Optional<Install> install = under(setting, Path.of(value.get()));
+        if (install.isEmpty()) {
+            throw failure(
+                    setting + " is " + value.get()
+                            + ", which has no DOCA libraries. Point it at an install such as /opt/mellanox/doca, or unset it.",
+                    null);
+        }
+        return install;
     }
 
     private Optional<Install> under(String source, Path home) {
         Optional<Install> install = Install.at(home, "found through " + source);
-        tried.add(source + ": "
-                + install.map(found -> "found " + found.libraryDirectory())
-                        .orElseGet(() -> "no libdoca_common in "
-                                + Install.libraryDirectories(home).stream()
-                                        .map(Path::toString)
-                                        .collect(joining(", "))));
+        if (install.isPresent()) {
+            tried.add(source + ": found " + install.get().libraryDirectory());
+        } else {
+            tried.add(source + ": no libdoca_common in "
+                    + Install.libraryDirectories(home).stream()
+                            .map(Path::toString)
+                            .collect(joining(", ")));
+        }
         return install;
     }
 

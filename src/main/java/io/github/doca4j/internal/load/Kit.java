@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -40,12 +41,7 @@ public final class Kit {
 
     /** {@return a private directory in which files can be written and run} */
     public static Path cache() {
-        Path cache = Settings.get(Settings.CACHE)
-                .map(Path::of)
-                .or(() -> Settings.environment("XDG_CACHE_HOME").map(base -> Path.of(base, "doca4j")))
-                .orElseGet(() -> Path.of(
-                        Settings.environment("HOME").orElse(System.getProperty("user.home")), ".cache", "doca4j"))
-                .toAbsolutePath();
+        Path cache = cacheLocation().toAbsolutePath();
         try {
             Directories.createPrivate(cache);
             if (!Files.isWritable(cache)) {
@@ -70,6 +66,17 @@ public final class Kit {
                     null);
         }
         return cache;
+    }
+
+    private static Path cacheLocation() {
+        Optional<String> chosen = Settings.get(Settings.CACHE);
+        if (chosen.isPresent()) {
+            return Path.of(chosen.get());
+        }
+        Optional<String> caches = Settings.environment("XDG_CACHE_HOME");
+        return caches.isPresent()
+                ? Path.of(caches.get(), "doca4j")
+                : Path.of(Settings.environment("HOME").orElse(System.getProperty("user.home")), ".cache", "doca4j");
     }
 
     public static DocaLoadException unwritable(Path cache, IOException cause) {

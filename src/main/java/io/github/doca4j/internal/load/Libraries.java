@@ -26,12 +26,13 @@ public final class Libraries {
     private final Install install;
     private final Map<String, SharedObject> loaded = new HashMap<>();
     private final CallLock lock = new CallLock();
+    private final SharedObject common;
     private final Version version;
     private final boolean isEmulator;
 
     Libraries(Install install) throws IOException {
         this.install = install;
-        SharedObject common = load(install, "doca_common");
+        common = load(install, "doca_common");
         version = readVersion(common);
         if (version.major() < OLDEST_MAJOR) {
             throw new IOException("it is DOCA " + version + ", and doca4j needs " + OLDEST_MAJOR
@@ -44,11 +45,13 @@ public final class Libraries {
     }
 
     private static Version readVersion(SharedObject common) throws IOException {
-        MemorySegment function = common.find("doca_version_runtime")
-                .orElseThrow(() -> new IOException(
-                        "its libdoca_common has no doca_version_runtime, so it is not a supported DOCA"));
+        Optional<MemorySegment> function = common.find("doca_version_runtime");
+        if (function.isEmpty()) {
+            throw new IOException("its libdoca_common has no doca_version_runtime, so it is not a supported DOCA");
+        }
         // The generated binding would come back here for its address.
-        MethodHandle call = Linker.nativeLinker().downcallHandle(function, FunctionDescriptor.of(libc_h.C_POINTER));
+        MethodHandle call =
+                Linker.nativeLinker().downcallHandle(function.get(), FunctionDescriptor.of(libc_h.C_POINTER));
         MemorySegment text;
         try {
             text = (MemorySegment) call.invokeExact();
@@ -67,7 +70,7 @@ public final class Libraries {
             throw new IOException(install.libraryDirectory() + " has no lib" + library + ". Install DOCA's "
                     + library.replace("doca_", "doca-sdk-") + " package");
         }
-        return SharedObject.open(file.map(Path::toString).orElse("libflexio.so"));
+        return SharedObject.open(file.isPresent() ? file.get().toString() : "libflexio.so");
     }
 
     /** {@return the function's library, after those that must be loaded before it} */
@@ -91,9 +94,8 @@ public final class Libraries {
         try {
             List<String> libraries = librariesOf(function);
             SharedObject owner = loadLast(libraries);
-            Optional<MemorySegment> address = owner.find(function)
-                    .or(() -> lock.get(() -> requireNonNull(loaded.get("doca_common")))
-                            .find(function));
+            Optional<MemorySegment> address = owner.find(function);
+            address = address.isPresent() ? address : common.find(function);
             if (address.isPresent()) {
                 return address.get();
             }

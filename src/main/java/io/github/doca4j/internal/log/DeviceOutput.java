@@ -8,7 +8,6 @@ import io.github.doca4j.internal.Directories;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -18,7 +17,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.logging.log4j.Level;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +26,7 @@ public final class DeviceOutput {
     private static final String LOG_NAME = "device.log";
     private static final int CRASH_LINES = 16;
     private static final int TRACE_WORDS = 5;
-    private static final Pattern NUMBER = Pattern.compile("\\b(?:0[xX](\\p{XDigit}{1,16})|(\\d{1,20}))\\b");
+
     private static final Set<DeviceOutput> OPEN = ConcurrentHashMap.newKeySet();
 
     private final Path directory;
@@ -69,7 +67,7 @@ public final class DeviceOutput {
     }
 
     private void log(String raw) {
-        Logs.Line line = Logs.parse(raw, lastLevel);
+        LogLine line = LogLine.parse(raw, lastLevel);
         lastLevel = line.level();
         if (lastLevel.isMoreSpecificThan(Level.ERROR)) {
             lastError = line.text();
@@ -79,15 +77,9 @@ public final class DeviceOutput {
 
     /** The format is not published, so the last five numbers of a line are taken. Other lines are logged. */
     private static void decodeTrace(String line, Consumer<long[]> traces) {
-        long[] numbers = NUMBER.matcher(line)
-                .results()
-                .mapToLong(number -> (number.group(1) != null
-                                ? new BigInteger(number.group(1), 16)
-                                : new BigInteger(number.group(2)))
-                        .longValue())
-                .toArray();
+        long[] numbers = LogLine.numbers(line);
         if (numbers.length < TRACE_WORDS) {
-            Logs.kernel().info("{}", Logs.printable(line));
+            Logs.kernel().info("{}", LogLine.printable(line));
         } else {
             traces.accept(Arrays.copyOfRange(numbers, numbers.length - TRACE_WORDS, numbers.length));
         }
@@ -118,7 +110,7 @@ public final class DeviceOutput {
                     .filter(line -> !line.isBlank())
                     .limit(CRASH_LINES)
                     .collect(joining("\n  ", "\n  ", ""));
-            return "Crash file " + file + ":" + Logs.printable(head);
+            return "Crash file " + file + ":" + LogLine.printable(head);
         } catch (IOException e) {
             return "Crash file " + file + " cannot be read: " + e.getMessage();
         }

@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.apache.logging.log4j.Level;
-import org.apache.logging.log4j.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Carries the messages of DOCA's host libraries to Log4j, through a pipe that lasts as long as the JVM. */
@@ -64,15 +63,15 @@ public final class HostLog {
 
     /** Errors are always wanted, for the messages of exceptions. */
     private static int sdkLevel() {
-        Logger logger = Logs.sdk();
-        if (logger.isDebugEnabled()) {
-            return logger.isTraceEnabled() ? DOCA_LOG_LEVEL_TRACE() : DOCA_LOG_LEVEL_DEBUG();
+        Level level = Logs.sdkLevel();
+        if (level.isLessSpecificThan(Level.DEBUG)) {
+            return level.isLessSpecificThan(Level.TRACE) ? DOCA_LOG_LEVEL_TRACE() : DOCA_LOG_LEVEL_DEBUG();
         }
-        return logger.isInfoEnabled() ? DOCA_LOG_LEVEL_INFO() : DOCA_LOG_LEVEL_WARNING();
+        return level.isLessSpecificThan(Level.INFO) ? DOCA_LOG_LEVEL_INFO() : DOCA_LOG_LEVEL_WARNING();
     }
 
     private static void forward(String raw) {
-        Logs.Line line = Logs.parse(raw, Level.INFO);
+        LogLine line = LogLine.parse(raw, Level.INFO);
         if (line.level().isMoreSpecificThan(Level.ERROR)) {
             synchronized (RECENT_ERRORS) {
                 RECENT_ERRORS.addLast(line.text());

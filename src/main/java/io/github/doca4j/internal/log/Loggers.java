@@ -1,12 +1,10 @@
 package io.github.doca4j.internal.log;
 
-import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 import org.apache.logging.log4j.simple.SimpleLoggerContextFactory;
 import org.apache.logging.log4j.spi.LoggerContext;
-import org.apache.logging.log4j.spi.Provider;
 import org.apache.logging.log4j.util.PropertiesUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +26,8 @@ final class Loggers {
         return WITHOUT_PROVIDER == null ? LogManager.getLogger(name) : WITHOUT_PROVIDER.getLogger(name);
     }
 
-    /** Looks where Log4j does. */
     private static boolean hasProvider() {
-        Loggers.class.getModule().addUses(Provider.class);
-        ClassLoader loader = Provider.class.getClassLoader();
-        return ServiceLoader.load(Provider.class, loader).stream().findAny().isPresent()
-                || loader.getResource("META-INF/log4j-provider.properties") != null
+        return Log4jSetup.DECLARES_PROVIDER
                 || Stream.of("log4j.provider", "log4j2.loggerContextFactory")
                         .anyMatch(PropertiesUtil.getProperties()::hasProperty);
     }

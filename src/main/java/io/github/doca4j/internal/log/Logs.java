@@ -1,17 +1,10 @@
 package io.github.doca4j.internal.log;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.Logger;
 
 /** The loggers, which are looked up when first needed because starting Log4j takes a while. */
 public final class Logs {
-    private static final Pattern LEVEL_TAG = Pattern.compile("\\[(CRT|ERR|WRN|INF|DBG|TRC)] ?");
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\t\\n]]");
-
-    /** A line of DOCA's, without the prefix that Log4j has its own form of. */
-    record Line(Level level, String text) {}
 
     private Logs() {}
 
@@ -21,7 +14,9 @@ public final class Logs {
         Thread starter = new Thread("doca4j-start") {
             @Override
             public void run() {
-                Loggers.prepare();
+                if (!Log4jSetup.IS_ABSENT) {
+                    Loggers.prepare();
+                }
             }
         };
         starter.setDaemon(true);
@@ -40,36 +35,21 @@ public final class Logs {
         return Loggers.get("io.github.doca4j.kernel");
     }
 
+    /** Like {@link #kernelLevel}, it starts no Log4j that has only its defaults. */
+    static Level sdkLevel() {
+        return Log4jSetup.IS_ABSENT ? Level.ERROR : sdk().getLevel();
+    }
+
+    public static Level kernelLevel() {
+        return Log4jSetup.IS_ABSENT ? Level.ERROR : kernel().getLevel();
+    }
+
     /** An unconfigured Log4j drops warnings, and this one must be seen. */
     public static void warnVisibly(String message) {
-        if (library().isWarnEnabled()) {
+        if (!Log4jSetup.IS_ABSENT && library().isWarnEnabled()) {
             library().warn("{}", message);
         } else {
             System.err.println("doca4j: " + message);
         }
-    }
-
-    /** A line without a tag continues the one before it. */
-    static Line parse(String line, Level previous) {
-        Matcher tag = LEVEL_TAG.matcher(line);
-        if (!tag.find()) {
-            return new Line(previous, printable(line));
-        }
-        Level level = switch (tag.group(1)) {
-            case "CRT" -> Level.FATAL;
-            case "ERR" -> Level.ERROR;
-            case "WRN" -> Level.WARN;
-            case "INF" -> Level.INFO;
-            case "DBG" -> Level.DEBUG;
-            default -> Level.TRACE;
-        };
-        return new Line(level, printable(line.substring(tag.end())));
-    }
-
-    /** Kernels print whatever they like, which must not steer a terminal. */
-    static String printable(String text) {
-        return CONTROL.matcher(text)
-                .replaceAll(
-                        control -> "\\\\x%02x".formatted((int) control.group().charAt(0)));
     }
 }

@@ -38,6 +38,8 @@ END {
         else if (tag[die] == "variable" || tag[die] == "formal_parameter") print_pointee(die)
         else if ((name in wanted) && is_named_struct(die)) print_struct(die)
     }
+    # This list grows as it is walked.
+    for (i = 1; i <= members; i++) print_pointee(printed_member[i])
 }
 
 function number(text,    digits, result, i) {
@@ -121,6 +123,7 @@ function print_type(type,    base, kind, detail, fields, i, member, name, id) {
     for (i = 1; kind ~ /struct|union/ && i <= children[base]; i++) {
         member = child[base, i]
         if (tag[member] != "member") continue
+        printed_member[++members] = member
         name = attribute[member, "name"] == "" ? "-" : attribute[member, "name"]
         if (attribute[member, "bit_size"] != "") fields = fields "bitfield\t" name "\n"
         else fields = fields "field\t" name "\t" print_type(attribute[member, "type"]) "\t" \
@@ -144,7 +147,7 @@ function print_struct(type,    id) {
     if (!listed[id]++) print "struct", attribute[type, "name"], id
 }
 
-# A struct that the code points to is likely a thread's argument or storage.
+# A struct that a variable or a listed struct points to is likely a thread's argument or storage.
 function print_pointee(variable,    pointer, target) {
     pointer = underlying(attribute[variable, "type"])
     target = unqualified(attribute[pointer, "type"])

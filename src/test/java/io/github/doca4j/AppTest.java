@@ -55,6 +55,35 @@ class AppTest extends DpaTest {
         assertThat(second).hasToString("DpaApp answer\n  __dpa_rpc__ uint64_t answer()");
     }
 
+    @Test
+    void theManifestHasTheStructsThatOnlyFieldsPointTo() {
+        DpaApp app = DpaApp.compile("""
+                #include <doca_dpa_dev.h>
+                struct leaf { uint32_t value; struct leaf *next; };
+                struct branch { struct leaf *first; };
+                struct unused { uint64_t value; };
+                struct root { struct branch *branch; };
+                __dpa_rpc__ uint64_t first(uint64_t address) {
+                    struct root *root = (struct root *)address;
+                    return root->branch->first->value;
+                }
+                """);
+        assertThat(app.image.struct("branch").size()).isEqualTo(8);
+        assertThat(app.image.struct("leaf").size()).isEqualTo(16);
+        assertRefused(IllegalArgumentException.class, () -> app.image.struct("unused"), "no struct unused");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Feature_list:\n  A_feature: true\n", "  Feature_list:\r\n    A_feature: True # why\r\n"})
+    void anAttributeFileMayBeIndented(String yaml) throws IOException {
+        emulator();
+        DpaCompiler compiler = DpaApp.compiler().text(returning("7"));
+        assertThat(answer(compiler.attributes(write("good.yaml", yaml)).compile()))
+                .isEqualTo(7);
+        compiler.attributes(write("bad.yaml", yaml + "a_feature\n"));
+        assertRefused(DpaAppException.class, compiler::compile, ":3: expected");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"a b/c d.c", "it's \"q\"/k.c", "$HOME/$(touch pwned)`touch pwned`.c", "-x,y;z#%*\\&/1.C"})
     void anyPathWorksAndStaysText(String name) throws IOException {

@@ -38,6 +38,18 @@ class CliTest {
     }
 
     @Test
+    void theEmulatorStartsItsProcessThroughTheWrapper() throws IOException {
+        Path wrapper =
+                Files.writeString(directory.resolve("my wrapper"), "#!/bin/sh\necho $# >\"$0.ran\"\nexec \"$1\"\n");
+        assertThat(wrapper.toFile().setExecutable(true)).isTrue();
+        assertThat(Child.cli("run", "--backend", "emulator", kernels(), "subtract", "9", "2")
+                        .env("DOCA4J_EMULATOR_WRAPPER", wrapper)
+                        .succeed())
+                .isEqualTo("7");
+        assertThat(directory.resolve("my wrapper.ran")).hasContent("1");
+    }
+
+    @Test
     void runPrintsAnRpcsValueUnsigned() throws IOException {
         assertThat(Child.cli("run", kernels(), "subtract", "0x10", "17").succeed())
                 .isEqualTo("18446744073709551615");

@@ -3,7 +3,6 @@ package io.github.doca4j.cli;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.github.doca4j.Device;
-import io.github.doca4j.DocaException;
 import io.github.doca4j.dpa.Access;
 import io.github.doca4j.emulator.Emulator;
 import io.github.doca4j.emulator.GpuStandIn;
@@ -12,7 +11,6 @@ import io.github.doca4j.gpi.DomainSettings;
 import io.github.doca4j.gpi.Gpi;
 import io.github.doca4j.gpi.GpiBind;
 import io.github.doca4j.gpi.GpiChannel;
-import io.github.doca4j.gpi.GpiCompatibility;
 import io.github.doca4j.gpi.GpiDomain;
 import io.github.doca4j.gpi.Gpu;
 import io.github.doca4j.gpi.GpuHandle;
@@ -26,15 +24,9 @@ final class GpiDemo {
     private static final int BYTES = 4096;
 
     private record Peer(MemorySegment memory, GpiBind bind, GpiChannel channel) {
-        static Peer start(Device device, Gpu gpu, int gidIndex) {
-            GpiDomain domain = Gpi.builder(device)
-                    .domains(1)
-                    .gidIndex(gidIndex)
-                    .port(1)
-                    .errorMonitor(true)
-                    .start()
-                    .newDomain(
-                            DomainSettings.endpoints(1).binds(2).bindSize(BYTES).channels(1));
+        static Peer start(Gpi gpi, Gpu gpu) {
+            GpiDomain domain = gpi.newDomain(
+                    DomainSettings.endpoints(1).binds(2).bindSize(BYTES).channels(1));
             GpuMemory memory = gpu.allocate(BYTES, GpuMemory.Placement.CPU_AND_GPU);
             return new Peer(
                     memory.segment(),
@@ -57,16 +49,24 @@ final class GpiDemo {
 
     private GpiDemo() {}
 
+    private static Gpi startGpi(Device device, Network network) {
+        return Gpi.builder(device)
+                .domains(1)
+                .gidIndex(network.gidIndex)
+                .port(1)
+                .errorMonitor(true)
+                .start();
+    }
+
     static void run(Device dpaDevice, Network network) {
         Device device = network.device(dpaDevice)
                 .orElseGet(() -> Devices.needsChildForRdma(dpaDevice) ? Devices.openRdmaChild(dpaDevice) : dpaDevice);
-        if (!GpiCompatibility.check().isUsable()) {
-            throw new DocaException("GPI cannot be opened. " + GpiCompatibility.check());
-        }
+        // First, so that an install without GPI is reported as that, and not as one without a GPU.
+        Gpi nearGpi = startGpi(device, network);
         Gpu gpu = Gpu.open(device.doca());
         System.out.println("GPU:     " + gpu.pciAddress());
-        Peer near = Peer.start(device, gpu, network.gidIndex);
-        Peer far = Peer.start(device, gpu, network.gidIndex);
+        Peer near = Peer.start(nearGpi, gpu);
+        Peer far = Peer.start(startGpi(device, network), gpu);
         near.connect(far);
         far.connect(near);
         GpuHandle nearHandle = near.channel.takeGpuHandle();

@@ -6,6 +6,7 @@ import io.github.doca4j.DeviceBuffer;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.Permissions;
 import java.util.List;
 import java.util.Set;
 
@@ -34,7 +35,7 @@ public final class DeviceMmap extends Mmap {
         return Node.create(
                 "DeviceMmap",
                 List.of(Internals.node(dpa), Internals.node(buffer)),
-                node -> new DeviceMmap(node, dpa, buffer, setOf(access)));
+                node -> new DeviceMmap(node, dpa, buffer, Permissions.setOf(access)));
     }
 
     /** {@return the memory itself} */

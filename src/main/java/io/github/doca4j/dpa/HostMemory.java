@@ -7,6 +7,7 @@ import io.github.doca4j.Dpa;
 import io.github.doca4j.Scope;
 import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.Permissions;
 import io.github.doca4j.internal.ScopeMemory;
 import io.github.doca4j.internal.Sizes;
 import java.lang.foreign.MemorySegment;
@@ -45,7 +46,10 @@ public final class HostMemory extends Mmap {
                 "HostMemory",
                 List.of(Internals.node(dpa)),
                 node -> new HostMemory(
-                        node, dpa, new ScopeMemory(node).arena().allocate(byteSize, WINDOW_ALIGNMENT), setOf(access)));
+                        node,
+                        dpa,
+                        new ScopeMemory(node).arena().allocate(byteSize, WINDOW_ALIGNMENT),
+                        Permissions.setOf(access)));
     }
 
     /**
@@ -54,12 +58,13 @@ public final class HostMemory extends Mmap {
      * @throws IllegalArgumentException if the segment is from anywhere else
      */
     public static HostMemory register(Dpa dpa, MemorySegment segment, Access... access) {
-        return register(dpa, segment, setOf(access), List.of(Internals.node(dpa), ScopeMemory.owner(segment)));
+        return register(
+                dpa, segment, Permissions.setOf(access), List.of(Internals.node(dpa), ScopeMemory.owner(segment)));
     }
 
     /** Registers any native memory. <b>Freeing it before this is closed can corrupt or crash the JVM.</b> */
     public static HostMemory registerUnchecked(Dpa dpa, MemorySegment segment, Access... access) {
-        return register(dpa, segment, setOf(access), List.of(Internals.node(dpa)));
+        return register(dpa, segment, Permissions.setOf(access), List.of(Internals.node(dpa)));
     }
 
     private static HostMemory register(Dpa dpa, MemorySegment segment, Set<Access> access, List<Node> needs) {

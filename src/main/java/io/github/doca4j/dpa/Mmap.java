@@ -1,20 +1,17 @@
 package io.github.doca4j.dpa;
 
 import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_dev_get_dpa_handle;
-import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_permissions;
-import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_start;
 import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.Handle;
 import io.github.doca4j.internal.Internals;
+import io.github.doca4j.internal.Mmaps;
 import io.github.doca4j.internal.Node;
 import io.github.doca4j.internal.Permissions;
 import io.github.doca4j.internal.Sizes;
-import io.github.doca4j.raw.doca_mmap_h;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -42,19 +39,11 @@ public abstract sealed class Mmap extends Resource permits HostMemory, DeviceMma
         if (byteSize == 0) {
             throw new IllegalArgumentException("DOCA cannot register 0 bytes.");
         }
-        MemorySegment mmap = node.acquire(
-                "doca_mmap_create", doca_mmap_h::doca_mmap_create, "doca_mmap_destroy", doca_mmap_h::doca_mmap_destroy);
-        node.check("doca_mmap_set_permissions", doca_mmap_set_permissions(mmap, permissions));
-        setRange.accept(mmap);
-        node.check("doca_mmap_start", doca_mmap_start(mmap));
+        MemorySegment mmap = Mmaps.start(node, permissions, setRange);
         return node.out(
                 "doca_mmap_dev_get_dpa_handle",
                 out -> doca_mmap_dev_get_dpa_handle(
                         mmap, Internals.node(dpa.device()).pointer(), out));
-    }
-
-    static Set<Access> setOf(Access... access) {
-        return Set.copyOf(Arrays.asList(access));
     }
 
     /** {@return the address of its first byte, as kernels name it beside the handle} */

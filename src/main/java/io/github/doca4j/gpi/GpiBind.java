@@ -1,17 +1,15 @@
 package io.github.doca4j.gpi;
 
 import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_add_dev;
-import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_destroy;
 import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_dmabuf_memrange;
 import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_memrange;
-import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_permissions;
-import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_start;
 import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.Resource;
 import io.github.doca4j.dpa.Access;
 import io.github.doca4j.internal.Blobs;
 import io.github.doca4j.internal.Internals;
+import io.github.doca4j.internal.Mmaps;
 import io.github.doca4j.internal.Node;
 import io.github.doca4j.internal.Out;
 import io.github.doca4j.internal.Permissions;
@@ -21,7 +19,6 @@ import io.github.doca4j.raw.doca_mmap_h;
 import io.github.doca4j.rdma.MemoryDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.OptionalInt;
@@ -49,7 +46,7 @@ public final class GpiBind extends Resource {
         this.byteSize = byteSize;
         GpiCalls calls = domain.gpi().calls;
         MemorySegment parent = Internals.node(domain).pointer();
-        node.onClose("doca_mmap_destroy", this::destroyImports);
+        node.onCloseEach("doca_mmap_destroy", imports, doca_mmap_h::doca_mmap_destroy);
         id = Out.value(
                 "doca_gpi_domain_attach_local_mmap",
                 out -> calls.call("doca_gpi_domain_attach_local_mmap", parent, node.pointer(), out),
@@ -64,44 +61,30 @@ public final class GpiBind extends Resource {
             long byteSize,
             Supplier<OptionalInt> openDmaBuf,
             Access[] rights) {
-        Set<Access> access = Set.copyOf(Arrays.asList(rights));
+        Set<Access> access = Permissions.setOf(rights);
         int permissions = Permissions.mask(access);
         MemorySegment start = MemorySegment.ofAddress(address);
         return Node.create("GpiBind", List.of(Internals.node(domain), memory), node -> {
             OptionalInt dmaBuf = openDmaBuf.get();
             dmaBuf.ifPresent(file -> node.afterClose(() -> libc_h.close(file)));
-            MemorySegment mmap = node.acquire(
-                    "doca_mmap_create",
-                    doca_mmap_h::doca_mmap_create,
-                    "doca_mmap_destroy",
-                    doca_mmap_h::doca_mmap_destroy);
-            node.check(
-                    "doca_mmap_add_dev", doca_mmap_add_dev(mmap, device(domain).pointer()));
-            if (dmaBuf.isPresent()) {
+            Mmaps.start(node, permissions, mmap -> {
                 node.check(
-                        "doca_mmap_set_dmabuf_memrange",
-                        doca_mmap_set_dmabuf_memrange(mmap, dmaBuf.getAsInt(), start, 0, byteSize));
-            } else {
-                node.check("doca_mmap_set_memrange", doca_mmap_set_memrange(mmap, start, byteSize));
-            }
-            node.check("doca_mmap_set_permissions", doca_mmap_set_permissions(mmap, permissions));
-            node.check("doca_mmap_start", doca_mmap_start(mmap));
+                        "doca_mmap_add_dev",
+                        doca_mmap_add_dev(mmap, device(domain).pointer()));
+                if (dmaBuf.isPresent()) {
+                    node.check(
+                            "doca_mmap_set_dmabuf_memrange",
+                            doca_mmap_set_dmabuf_memrange(mmap, dmaBuf.getAsInt(), start, 0, byteSize));
+                } else {
+                    node.check("doca_mmap_set_memrange", doca_mmap_set_memrange(mmap, start, byteSize));
+                }
+            });
             return new GpiBind(node, domain, byteSize, access);
         });
     }
 
     private static Node device(GpiDomain domain) {
         return Internals.node(domain.gpi().device());
-    }
-
-    private int destroyImports() {
-        for (; !imports.isEmpty(); imports.pop()) {
-            int code = doca_mmap_destroy(imports.getFirst());
-            if (code != 0) {
-                return code;
-            }
-        }
-        return 0;
     }
 
     /** {@return the number by which a GPU's requests name it} */

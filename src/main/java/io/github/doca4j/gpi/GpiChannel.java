@@ -25,6 +25,7 @@ import java.util.function.Supplier;
 /** A queue on which a GPU posts requests, with one endpoint for each peer. The host never sees their completions. */
 public final class GpiChannel extends Resource {
     private static final String EXPORT = "doca_gpu_gpi_export_channel";
+    private static final String DESTROY_BLOB = "doca_gpi_channel_ep_conn_info_destroy";
 
     private final Node node;
     private final GpiDomain domain;
@@ -37,8 +38,6 @@ public final class GpiChannel extends Resource {
     private final Deque<MemorySegment> blobs = new ArrayDeque<>();
     private final Set<Long> connected = new HashSet<>();
     private boolean handleTaken;
-    private boolean destroyed;
-    private int refusal = DocaError.IN_USE.code();
 
     private GpiChannel(Node node, GpiDomain domain, Gpu gpu, ChannelSettings settings) {
         super(node, 0);
@@ -57,10 +56,13 @@ public final class GpiChannel extends Resource {
                         Internals.node(domain).pointer(),
                         attributes,
                         out)));
-        node.adopt(channel, "doca_gpi_channel_destroy", _ -> destroyed ? 0 : refusal);
-        // A channel goes before any bind that closes with it, though neither depends on the other. A refusal here is
-        // left for the destroy step to report.
-        node.onQuiesce(() -> refusal = destroy());
+        node.adopt(
+                channel,
+                "doca_gpi_channel_destroy",
+                made -> gpu.cuda.current(calls.prepare("doca_gpi_channel_destroy", made)));
+        node.onCloseEach(DESTROY_BLOB, blobs, blob -> calls.call(DESTROY_BLOB, blob));
+        // A channel goes before any bind that closes with it, though neither depends on the other.
+        node.closeFirst();
     }
 
     static GpiChannel create(GpiDomain domain, Gpu gpu, ChannelSettings settings) {
@@ -68,18 +70,6 @@ public final class GpiChannel extends Resource {
                 "GpiChannel",
                 List.of(Internals.node(domain), Internals.node(gpu)),
                 node -> new GpiChannel(node, domain, gpu, settings));
-    }
-
-    private int destroy() {
-        for (; !blobs.isEmpty(); blobs.pop()) {
-            int code = calls.call("doca_gpi_channel_ep_conn_info_destroy", blobs.getFirst());
-            if (code != 0) {
-                return code;
-            }
-        }
-        int code = destroyed ? 0 : gpu.cuda.current(calls.prepare("doca_gpi_channel_destroy", node.pointer()));
-        destroyed = code == 0;
-        return code;
     }
 
     private <T> T use(Supplier<T> call) {

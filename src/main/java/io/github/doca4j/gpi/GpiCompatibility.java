@@ -19,16 +19,18 @@ public final class GpiCompatibility {
     private static volatile @Nullable GpiCompatibility checked;
 
     private final List<String> installProblems = new ArrayList<>();
-    private final GpiCalls calls;
+    /** Null if the install has problems, since reading its header takes a run of the compiler. */
+    private final @Nullable GpiCalls calls;
 
     private GpiCompatibility(Libraries libraries) {
-        calls = new GpiCalls(libraries.install());
+
         try {
             GpiCalls.functions().forEach(libraries::require);
         } catch (MissingFunctionException missing) {
             installProblems.add(String.valueOf(missing.getMessage()));
         }
         Versions.mismatch(libraries.install()).ifPresent(installProblems::add);
+        calls = installProblems.isEmpty() ? new GpiCalls(libraries.install()) : null;
     }
 
     /** {@return the verdict on this JVM's backend} It calls no function of GPI. */
@@ -50,11 +52,11 @@ public final class GpiCompatibility {
 
     /** {@return what stands in the way, a sentence or two each} */
     public List<String> problems() {
-        return installProblems.isEmpty() ? calls.headerProblems() : List.copyOf(installProblems);
+        return calls != null ? calls.headerProblems() : List.copyOf(installProblems);
     }
 
     GpiCalls require(boolean skipsHeaderCheck) {
-        if (!installProblems.isEmpty()) {
+        if (calls == null) {
             throw new DocaException("GPI cannot be opened. " + String.join(" ", installProblems));
         }
         if (!skipsHeaderCheck && !isUsable()) {

@@ -64,6 +64,7 @@ public final class Node {
     volatile boolean exposed;
 
     volatile @Nullable Runnable stopRunning;
+    volatile boolean closesFirst;
     private MemorySegment pointer = MemorySegment.NULL;
 
     private Node(String kind, @Nullable Family family, CallLock lock) {
@@ -172,6 +173,24 @@ public final class Node {
     /** Adds a step to the destruction. Steps run last to first, and each until it has succeeded once. */
     public void onClose(String function, IntSupplier call) {
         steps.push(new Step(function, call, false));
+    }
+
+    /** Adds a step that destroys and removes, from the top, whatever the stack holds by then. */
+    public void onCloseEach(String function, Deque<MemorySegment> objects, ToIntFunction<MemorySegment> destroyer) {
+        onClose(function, () -> {
+            for (; !objects.isEmpty(); objects.pop()) {
+                int code = destroyer.applyAsInt(objects.getFirst());
+                if (code != 0) {
+                    return code;
+                }
+            }
+            return 0;
+        });
+    }
+
+    /** Has a node without dependents destroyed ahead of the others that close with it. */
+    public void closeFirst() {
+        closesFirst = true;
     }
 
     /** Adds a step that DOCA may refuse after a device fault, and that destroying the context then makes good. */

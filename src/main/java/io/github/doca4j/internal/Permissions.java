@@ -9,9 +9,11 @@ import static io.github.doca4j.raw.doca_types_h.DOCA_ACCESS_FLAG_RDMA_READ;
 import static io.github.doca4j.raw.doca_types_h.DOCA_ACCESS_FLAG_RDMA_WRITE;
 
 import io.github.doca4j.dpa.Access;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 
 /** Turns access rights into DOCA's flags. */
 public final class Permissions {
@@ -22,6 +24,10 @@ public final class Permissions {
             throw new IllegalArgumentException("Peers have no access to " + memory
                     + ". Register it with REMOTE_READ, REMOTE_WRITE or REMOTE_ATOMIC.");
         }
+    }
+
+    public static Set<Access> setOf(Access... access) {
+        return Set.copyOf(Arrays.asList(access));
     }
 
     public static int mask(Collection<Access> access) {

@@ -80,6 +80,7 @@ public final class Teardown {
         Node.GRAPH.run(() -> mark(root));
         awaitLaunches();
         doomed.forEach(node -> attempt(node, this::stopThreads));
+        doomed.stream().filter(node -> node.closesFirst).forEach(node -> attempt(node, this::destroy));
         doomed.forEach(node -> attempt(node, this::destroy));
         List<String> survivors = doomed.stream()
                 .filter(node -> node.state != Node.State.CLOSED)

@@ -28,11 +28,12 @@ import org.jspecify.annotations.Nullable;
  * Writes the class for one Java signature of one C function: from the {@link Calls} and the Java arguments, through the
  * checks and the lock, to DOCA's variadic call. On a platform thread an RPC neither boxes nor allocates.
  *
- * <p>Combining method handles would do the same, but the JDK then writes a class for each step, which took a sixth of a
- * program's start.
+ * <p>Combining method handles would do the same, but the JDK then writes a class for each step, at every start.
  */
 final class CallLinker {
     private static final String ENTRY = "call";
+    /** The stub's parameter for the Launch or the timeout. */
+    private static final int LEADING = 1;
 
     private static final MethodType RPC =
             methodType(int.class, MemorySegment.class, MemorySegment.class, MemorySegment.class);
@@ -48,9 +49,10 @@ final class CallLinker {
 
     private final CallSignature signature;
     private final String name;
+    private final MemorySegment key;
     private final ClassWriter stub = new ClassWriter(CallLinker.class.getName() + "$Stub");
     private final ClassWriter.Field self = stub.addConstant(CallLinker.class, this);
-    private final ClassWriter.Field key;
+    private final ClassWriter.Field keyField;
     private final MethodType entryType;
     private final Code code;
     private final int firstArgument;
@@ -59,13 +61,11 @@ final class CallLinker {
     /** For the worker: the same RPC with no timeout, from the {@link Calls} and an array of the arguments. */
     private volatile @Nullable MethodHandle spread;
 
-    private final MemorySegment keyAddress;
-
     private CallLinker(CallSignature signature, MemorySegment key, Class<?> result, boolean hasTimeout) {
         this.signature = signature;
         name = signature.function.name();
-        keyAddress = key;
-        this.key = stub.addConstant(MemorySegment.class, key);
+        this.key = key;
+        keyField = stub.addConstant(MemorySegment.class, key);
         List<Class<?>> parameters = new ArrayList<>(List.of(Object.class));
         if (hasTimeout || !signature.function.isRpc()) {
             parameters.add(hasTimeout ? Duration.class : Launch.class);
@@ -107,7 +107,7 @@ final class CallLinker {
 
     private void writeRpc(boolean hasTimeout) {
         if (hasTimeout) {
-            code.get(self).load(calls).load(1);
+            code.get(self).load(calls).load(LEADING);
             offloadThrough("offloadWithin");
             return;
         }
@@ -120,7 +120,7 @@ final class CallLinker {
         int start = code.position();
         code.load(calls).push(name).invoke(Calls.class, "admitCall");
         code.load(calls).get(downcall("linkRpc"));
-        code.load(calls).invoke(Calls.class, "context").get(key);
+        code.load(calls).invoke(Calls.class, "context").get(keyField);
         code.load(calls).invoke(Calls.class, "resultCell");
         passArguments(RPC, calls, Calls.class);
         int end = code.invoke(Calls.class, "result").position();
@@ -149,16 +149,16 @@ final class CallLinker {
 
     private void writeLaunch() {
         int span = code.load(calls)
-                .load(1)
+                .load(LEADING)
                 .push(name)
                 .invoke(Launcher.class, "span")
                 .store(Span.class);
         int slot = code.load(calls)
-                .load(1)
+                .load(LEADING)
                 .load(span)
                 .invoke(Launcher.class, "begin")
                 .store(LaunchTracker.Slot.class);
-        int whenPlain = code.load(1).invoke(Launcher.class, "isRelayed").ifTrue();
+        int whenPlain = code.load(LEADING).invoke(Launcher.class, "isRelayed").ifTrue();
         int start = code.position();
         submitRelayed(slot);
         endLaunch(start, span);
@@ -170,10 +170,10 @@ final class CallLinker {
 
     private void submitPlain(int slot) {
         code.get(downcall("linkLaunchThatAdds")).load(calls).invoke(Calls.class, "context");
-        code.load(1).invoke(Launcher.class, "waitEvent").load(1).invoke(Launcher.class, "threshold");
+        code.load(LEADING).invoke(Launcher.class, "waitEvent").load(LEADING).invoke(Launcher.class, "threshold");
         code.load(slot).invoke(LaunchTracker.Slot.class, "event");
         code.load(slot).invoke(LaunchTracker.Slot.class, "amount");
-        code.load(1).invoke(Launcher.class, "threads").get(key);
+        code.load(LEADING).invoke(Launcher.class, "threads").get(keyField);
         passArguments(LAUNCH, slot, LaunchTracker.Slot.class);
         code.push(name).load(slot).invoke(Launcher.class, "finish");
     }
@@ -184,21 +184,21 @@ final class CallLinker {
         for (String fixed : List.of("waitEvent", "threshold", "doneEvent", "count")) {
             code.load(calls).invoke(Calls.class, "relay").invoke(Relay.class, fixed);
         }
-        code.load(1).invoke(Launcher.class, "threads").get(key);
+        code.load(LEADING).invoke(Launcher.class, "threads").get(keyField);
         passArguments(LAUNCH, slot, LaunchTracker.Slot.class);
-        code.push(name).load(slot).load(1).invoke(Relay.class, "finish");
+        code.push(name).load(slot).load(LEADING).invoke(Relay.class, "finish");
     }
 
     private void endLaunch(int start, int span) {
         int end = code.position();
         // A method that returns nothing leaves the Launched on the stack.
         code.load(calls)
-                .load(1)
+                .load(LEADING)
                 .load(span)
                 .push(true)
                 .invoke(Launcher.class, "end")
                 .returnResult();
-        code.onThrow(start, end).load(calls).load(1).load(span).push(false);
+        code.onThrow(start, end).load(calls).load(LEADING).load(span).push(false);
         code.invoke(Launcher.class, "end").rethrow();
     }
 
@@ -282,7 +282,7 @@ final class CallLinker {
     private MethodHandle spread() {
         MethodHandle handle = spread;
         if (handle == null) {
-            handle = new CallLinker(signature, keyAddress, long.class, false)
+            handle = new CallLinker(signature, key, long.class, false)
                     .define(true)
                     .asSpreader(Object[].class, signature.arguments.size());
             spread = handle;

@@ -51,7 +51,6 @@ final class Calls implements Codec.Admission {
         relay = new Relay(this);
         lock = family.lock;
         eventLock = tracker.lock;
-
         family.setWork(tracker);
     }
 

@@ -1,6 +1,7 @@
 package io.github.doca4j;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.doca4j.testing.DpaTest;
@@ -10,6 +11,8 @@ import java.math.BigInteger;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -204,6 +207,27 @@ class BindingTest extends DpaTest {
                 }))
                 .succeedsWithin(SOON)
                 .isEqualTo(8L);
+    }
+
+    @Test
+    void theLongestSignatureLinksInEveryWay() {
+        int count = 96;
+        String parameters =
+                IntStream.range(0, count).mapToObj(i -> "uint8_t p" + i).collect(joining(", "));
+        String sum = IntStream.range(0, count).mapToObj(i -> i + "u * p" + i).collect(joining(" + "));
+        Dpa wide = dpa.device().startDpa(DpaApp.compile("""
+                #include <doca_dpa_dev.h>
+                static uint64_t total;
+                __dpa_global__ void add(%1$s) { total += %2$s; }
+                __dpa_rpc__ uint64_t plus_total(%1$s) { return total + %2$s; }
+                """.formatted(parameters, sum)));
+        Object[] values = LongStream.range(0, count).boxed().toArray();
+        long squares = LongStream.range(0, count).map(i -> i * i).sum();
+
+        assertThat(wide.call("plus_total", values)).isEqualTo(squares);
+        wide.launch("add", Launch.threads(1), values).await(SOON);
+        wide.launch("add", Launch.threads(1).in(wide.newChain()), values).await(SOON);
+        assertThat(wide.call(SOON, "plus_total", values)).isEqualTo(3 * squares);
     }
 
     interface WrongCount {

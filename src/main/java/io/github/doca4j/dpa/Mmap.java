@@ -1,6 +1,7 @@
 package io.github.doca4j.dpa;
 
 import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_dev_get_dpa_handle;
+import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_permissions;
 import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.Dpa;
@@ -39,7 +40,10 @@ public abstract sealed class Mmap extends Resource permits HostMemory, DeviceMma
         if (byteSize == 0) {
             throw new IllegalArgumentException("DOCA cannot register 0 bytes.");
         }
-        MemorySegment mmap = Mmaps.start(node, permissions, setRange);
+        MemorySegment mmap = Mmaps.start(node, created -> {
+            node.check("doca_mmap_set_permissions", doca_mmap_set_permissions(created, permissions));
+            setRange.accept(created);
+        });
         return node.out(
                 "doca_mmap_dev_get_dpa_handle",
                 out -> doca_mmap_dev_get_dpa_handle(

@@ -3,6 +3,7 @@ package io.github.doca4j.gpi;
 import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_add_dev;
 import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_dmabuf_memrange;
 import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_memrange;
+import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_permissions;
 import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.Resource;
@@ -67,7 +68,7 @@ public final class GpiBind extends Resource {
         return Node.create("GpiBind", List.of(Internals.node(domain), memory), node -> {
             OptionalInt dmaBuf = openDmaBuf.get();
             dmaBuf.ifPresent(file -> node.afterClose(() -> libc_h.close(file)));
-            Mmaps.start(node, permissions, mmap -> {
+            Mmaps.start(node, mmap -> {
                 node.check(
                         "doca_mmap_add_dev",
                         doca_mmap_add_dev(mmap, device(domain).pointer()));
@@ -78,6 +79,7 @@ public final class GpiBind extends Resource {
                 } else {
                     node.check("doca_mmap_set_memrange", doca_mmap_set_memrange(mmap, start, byteSize));
                 }
+                node.check("doca_mmap_set_permissions", doca_mmap_set_permissions(mmap, permissions));
             });
             return new GpiBind(node, domain, byteSize, access);
         });

@@ -1,6 +1,5 @@
 package io.github.doca4j.internal;
 
-import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_permissions;
 import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_start;
 
 import io.github.doca4j.raw.doca_mmap_h;
@@ -14,13 +13,12 @@ public final class Mmaps {
     /**
      * Gives a node that is being built a started mmap.
      *
-     * @param describe names the mmap's device and range
+     * @param configure sets its device, range and permissions
      */
-    public static MemorySegment start(Node node, int permissions, Consumer<MemorySegment> describe) {
+    public static MemorySegment start(Node node, Consumer<MemorySegment> configure) {
         MemorySegment mmap = node.acquire(
                 "doca_mmap_create", doca_mmap_h::doca_mmap_create, "doca_mmap_destroy", doca_mmap_h::doca_mmap_destroy);
-        node.check("doca_mmap_set_permissions", doca_mmap_set_permissions(mmap, permissions));
-        describe.accept(mmap);
+        configure.accept(mmap);
         node.check("doca_mmap_start", doca_mmap_start(mmap));
         return mmap;
     }

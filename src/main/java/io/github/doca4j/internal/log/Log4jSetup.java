@@ -6,7 +6,7 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import org.apache.logging.log4j.spi.Provider;
 
-/** What a program has given Log4j, found without starting that: its start takes a tenth of doca4j's. */
+/** What a program has given Log4j, found without the time that starting Log4j takes. */
 final class Log4jSetup {
     private static final List<String> SETTINGS_FILES =
             List.of("log4j2.component.properties", "log4j2.system.properties", "log4j2.simplelog.properties");

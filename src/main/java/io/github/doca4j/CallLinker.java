@@ -1,8 +1,8 @@
 package io.github.doca4j;
 
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_kernel_launch_update_add;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_kernel_launch_update_set;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_rpc;
+import static io.github.doca4j.internal.app.VariadicFunction.LAUNCH_AND_ADD;
+import static io.github.doca4j.internal.app.VariadicFunction.LAUNCH_AND_SET;
+import static io.github.doca4j.internal.app.VariadicFunction.RPC;
 import static java.lang.invoke.MethodType.methodType;
 
 import io.github.doca4j.CallSignature.Argument;
@@ -10,6 +10,7 @@ import io.github.doca4j.internal.Deadline;
 import io.github.doca4j.internal.app.Codec;
 import io.github.doca4j.internal.app.Integers;
 import io.github.doca4j.internal.app.VariadicCall;
+import io.github.doca4j.internal.app.VariadicFunction;
 import io.github.doca4j.internal.classfile.ClassWriter;
 import io.github.doca4j.internal.classfile.Code;
 import io.github.doca4j.internal.jfr.Span;
@@ -35,24 +36,12 @@ final class CallLinker {
     /** The stub's parameter for the Launch or the timeout. */
     private static final int LEADING = 1;
 
-    private static final MethodType RPC =
-            methodType(int.class, MemorySegment.class, MemorySegment.class, MemorySegment.class);
-    private static final MethodType LAUNCH = methodType(
-            int.class,
-            MemorySegment.class,
-            MemorySegment.class,
-            long.class,
-            MemorySegment.class,
-            long.class,
-            int.class,
-            MemorySegment.class);
-
     private final CallSignature signature;
     private final String name;
-    private final MemorySegment key;
+    private final long key;
     private final ClassWriter stub = new ClassWriter(CallLinker.class.getName() + "$Stub");
     private final ClassWriter.Field self = stub.addConstant(CallLinker.class, this);
-    private final ClassWriter.Field keyField;
+
     private final MethodType entryType;
     private final Code code;
     private final int firstArgument;
@@ -61,11 +50,11 @@ final class CallLinker {
     /** For the worker: the same RPC with no timeout, from the {@link Calls} and an array of the arguments. */
     private volatile @Nullable MethodHandle spread;
 
-    private CallLinker(CallSignature signature, MemorySegment key, Class<?> result, boolean hasTimeout) {
+    private CallLinker(CallSignature signature, long key, Class<?> result, boolean hasTimeout) {
         this.signature = signature;
         name = signature.function.name();
         this.key = key;
-        keyField = stub.addConstant(MemorySegment.class, key);
+
         List<Class<?>> parameters = new ArrayList<>(List.of(Object.class));
         if (hasTimeout || !signature.function.isRpc()) {
             parameters.add(hasTimeout ? Duration.class : Launch.class);
@@ -90,7 +79,7 @@ final class CallLinker {
      * first call: that takes milliseconds in a young JVM, and a program may never call most of what it binds.
      */
     static MethodHandle link(CallSignature signature, MemorySegment key) {
-        return new CallLinker(signature, key, signature.result, signature.hasTimeout).define(false);
+        return new CallLinker(signature, key.address(), signature.result, signature.hasTimeout).define(false);
     }
 
     private MethodHandle define(boolean linkNow) {
@@ -119,8 +108,8 @@ final class CallLinker {
         int span = code.load(calls).push(name).invoke(Calls.class, "beginRpc").store(Span.class);
         int start = code.position();
         code.load(calls).push(name).invoke(Calls.class, "admitCall");
-        code.load(calls).get(downcall("linkRpc"));
-        code.load(calls).invoke(Calls.class, "context").get(keyField);
+        code.load(calls).get(downcall(RPC));
+        code.load(calls).invoke(Calls.class, "context").push(key);
         code.load(calls).invoke(Calls.class, "resultCell");
         passArguments(RPC, calls, Calls.class);
         int end = code.invoke(Calls.class, "result").position();
@@ -169,23 +158,23 @@ final class CallLinker {
     }
 
     private void submitPlain(int slot) {
-        code.get(downcall("linkLaunchThatAdds")).load(calls).invoke(Calls.class, "context");
+        code.get(downcall(LAUNCH_AND_ADD)).load(calls).invoke(Calls.class, "context");
         code.load(LEADING).invoke(Launcher.class, "waitEvent").load(LEADING).invoke(Launcher.class, "threshold");
         code.load(slot).invoke(LaunchTracker.Slot.class, "event");
         code.load(slot).invoke(LaunchTracker.Slot.class, "amount");
-        code.load(LEADING).invoke(Launcher.class, "threads").get(keyField);
-        passArguments(LAUNCH, slot, LaunchTracker.Slot.class);
+        code.load(LEADING).invoke(Launcher.class, "threads").push(key);
+        passArguments(LAUNCH_AND_ADD, slot, LaunchTracker.Slot.class);
         code.push(name).load(slot).invoke(Launcher.class, "finish");
     }
 
     private void submitRelayed(int slot) {
         code.load(calls).invoke(Calls.class, "relay");
-        code.get(downcall("linkLaunchThatSets")).load(calls).invoke(Calls.class, "context");
+        code.get(downcall(LAUNCH_AND_SET)).load(calls).invoke(Calls.class, "context");
         for (String fixed : List.of("waitEvent", "threshold", "doneEvent", "count")) {
             code.load(calls).invoke(Calls.class, "relay").invoke(Relay.class, fixed);
         }
-        code.load(LEADING).invoke(Launcher.class, "threads").get(keyField);
-        passArguments(LAUNCH, slot, LaunchTracker.Slot.class);
+        code.load(LEADING).invoke(Launcher.class, "threads").push(key);
+        passArguments(LAUNCH_AND_SET, slot, LaunchTracker.Slot.class);
         code.push(name).load(slot).load(LEADING).invoke(Relay.class, "finish");
     }
 
@@ -202,10 +191,11 @@ final class CallLinker {
         code.invoke(Launcher.class, "end").rethrow();
     }
 
-    /** {@return a constant that the stub gets from the named method of this object, when it is first called} */
-    private ClassWriter.Field downcall(String linker) {
+    /** {@return a constant that the stub links when it is first called} */
+    private ClassWriter.Field downcall(VariadicFunction target) {
         ClassWriter.Field field = stub.addField(Modifier.STATIC, MethodHandle.class);
-        stub.initialiser().get(self).invoke(CallLinker.class, linker).put(field);
+        ClassWriter.Field call = stub.addConstant(VariadicCall.class, new VariadicCall(target, signature.function));
+        stub.initialiser().get(call).invoke(VariadicCall.class, "link").put(field);
         return field;
     }
 
@@ -214,7 +204,7 @@ final class CallLinker {
      *
      * @param admission the variable that checks resources, and keeps them alive
      */
-    private void passArguments(MethodType fixed, int admission, Class<? extends Codec.Admission> admissionType) {
+    private void passArguments(VariadicFunction target, int admission, Class<? extends Codec.Admission> admissionType) {
         List<Class<?>> carriers = new ArrayList<>();
         int frameWord = 0;
         for (Argument argument : signature.arguments) {
@@ -242,27 +232,10 @@ final class CallLinker {
             }
             code.convert(long.class, carrier);
         }
-        code.invokeExact(fixed.appendParameterTypes(carriers));
+        code.invokeExact(target.fixed().toMethodType().appendParameterTypes(carriers));
     }
 
     // The rest is called only by stubs.
-
-    MethodHandle linkRpc() {
-        VariadicCall call = new VariadicCall(RPC.parameterCount(), signature.function);
-        return call.arrange(doca_dpa_rpc.makeInvoker(call.layouts()).handle());
-    }
-
-    MethodHandle linkLaunchThatAdds() {
-        VariadicCall call = new VariadicCall(LAUNCH.parameterCount(), signature.function);
-        return call.arrange(
-                doca_dpa_kernel_launch_update_add.makeInvoker(call.layouts()).handle());
-    }
-
-    MethodHandle linkLaunchThatSets() {
-        VariadicCall call = new VariadicCall(LAUNCH.parameterCount(), signature.function);
-        return call.arrange(
-                doca_dpa_kernel_launch_update_set.makeInvoker(call.layouts()).handle());
-    }
 
     static boolean isVirtual() {
         return Thread.currentThread().isVirtual();

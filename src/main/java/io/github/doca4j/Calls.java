@@ -71,13 +71,12 @@ final class Calls implements Codec.Admission {
         return relay;
     }
 
-    /** The JIT reduces a new segment to its address, where a stored one would have its class and scope checked. */
-    MemorySegment context() {
-        return MemorySegment.ofAddress(dpa);
+    long context() {
+        return dpa;
     }
 
-    MemorySegment resultCell() {
-        return MemorySegment.ofAddress(resultAddress);
+    long resultCell() {
+        return resultAddress;
     }
 
     /** Takes the family's lock, for an RPC or a launch. */

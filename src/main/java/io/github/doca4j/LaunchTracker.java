@@ -7,7 +7,6 @@ import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
 import io.github.doca4j.internal.Owned;
 import io.github.doca4j.internal.app.Codec;
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -100,8 +99,8 @@ final class LaunchTracker implements Family.Work {
             this.bit = bit;
         }
 
-        MemorySegment event() {
-            return MemorySegment.ofAddress(board.address);
+        long event() {
+            return board.address;
         }
 
         long amount() {

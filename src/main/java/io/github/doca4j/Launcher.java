@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.jfr.Span;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,11 +55,10 @@ final class Launcher {
         return launch.isRelayed;
     }
 
-    static MemorySegment waitEvent(Launch launch) {
-        return MemorySegment.ofAddress(
-                launch.waitEvent == null
-                        ? 0
-                        : Internals.node(launch.waitEvent).pointer().address());
+    static long waitEvent(Launch launch) {
+        return launch.waitEvent == null
+                ? 0
+                : Internals.node(launch.waitEvent).pointer().address();
     }
 
     static long threshold(Launch launch) {

@@ -1,7 +1,5 @@
 package io.github.doca4j;
 
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_kernel_launch_update_add;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_kernel_launch_update_set;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.util.Objects.requireNonNull;
 
@@ -9,7 +7,7 @@ import io.github.doca4j.internal.Handles;
 import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Node;
 import io.github.doca4j.internal.app.AppImage;
-import java.lang.foreign.MemorySegment;
+import io.github.doca4j.internal.app.VariadicFunction;
 import java.lang.invoke.MethodHandle;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,23 +24,21 @@ final class Relay {
     private final Calls calls;
     private final LaunchTracker tracker;
 
-    private @Nullable MemorySegment key;
+    /** Of the relay kernel, or 0 until it is needed. */
+    private long key;
+
     private final List<SyncEvent> spent = new ArrayList<>();
     private volatile boolean hasNewlySpent;
 
-    // The fixed arguments of the launch that has been prepared. Storing a segment would cost the collector's barrier.
+    // The fixed arguments of the launch that has been prepared.
     private long waitEvent;
     private long threshold;
     private long doneEvent;
     private long count;
 
     private static final class Kernel {
-        static final MethodHandle SET = doca_dpa_kernel_launch_update_set
-                .makeInvoker(JAVA_LONG, JAVA_LONG, JAVA_LONG)
-                .handle();
-        static final MethodHandle ADD = doca_dpa_kernel_launch_update_add
-                .makeInvoker(JAVA_LONG, JAVA_LONG, JAVA_LONG)
-                .handle();
+        static final MethodHandle SET = VariadicFunction.LAUNCH_AND_SET.link(JAVA_LONG, JAVA_LONG, JAVA_LONG);
+        static final MethodHandle ADD = VariadicFunction.LAUNCH_AND_ADD.link(JAVA_LONG, JAVA_LONG, JAVA_LONG);
     }
 
     Relay(Calls calls) {
@@ -51,13 +47,13 @@ final class Relay {
     }
 
     void requireKernel() {
-        if (key == null) {
+        if (key == 0) {
             AppImage app = calls.family.app();
             if (!app.has(AppImage.RELAY)) {
                 throw new IllegalStateException("Chains and completion events need an app built by Makefile.dpa, and "
                         + app.name() + " was not. Await each launch instead.");
             }
-            key = app.key(AppImage.RELAY);
+            key = app.key(AppImage.RELAY).address();
         }
     }
 
@@ -101,13 +97,13 @@ final class Relay {
         if (launch.signal != null) {
             slot.admit(launch.signal.event());
         }
-        waitEvent = Launcher.waitEvent(launch).address();
+        waitEvent = Launcher.waitEvent(launch);
         threshold = launch.threshold;
         if (launch.chain != null) {
             prepareChained(launch, launch.chain, slot);
         }
         Links.Position next = links(launch, slot).next();
-        doneEvent = use(next, slot).address();
+        doneEvent = use(next, slot);
         count = next.count();
     }
 
@@ -119,27 +115,27 @@ final class Relay {
         }
         Links.Position reached = chain.links.reached();
         if (reached != null && launch.waitEvent == null) {
-            waitEvent = use(reached, slot).address();
+            waitEvent = use(reached, slot);
             threshold = reached.count();
         }
     }
 
-    private static MemorySegment use(Links.Position position, LaunchTracker.Slot slot) {
+    private static long use(Links.Position position, LaunchTracker.Slot slot) {
         Node event = Internals.node(position.event());
         slot.hold(event);
-        return event.pointer();
+        return event.pointer().address();
     }
 
-    MemorySegment waitEvent() {
-        return MemorySegment.ofAddress(waitEvent);
+    long waitEvent() {
+        return waitEvent;
     }
 
     long threshold() {
         return threshold;
     }
 
-    MemorySegment doneEvent() {
-        return MemorySegment.ofAddress(doneEvent);
+    long doneEvent() {
+        return doneEvent;
     }
 
     long count() {
@@ -187,12 +183,10 @@ final class Relay {
         }
     }
 
-    private void submit(
-            Links.Position after, MemorySegment done, long amount, boolean adds, Launch.@Nullable Signal signal) {
-        MemorySegment dpa = calls.context();
-        MemorySegment wait = Internals.node(after.event()).pointer();
+    private void submit(Links.Position after, long done, long amount, boolean adds, Launch.@Nullable Signal signal) {
+        long dpa = calls.context();
+        long wait = Internals.node(after.event()).pointer().address();
         long least = after.count();
-        MemorySegment relay = requireNonNull(key);
         long event = signal == null ? 0 : Internals.deviceValue(signal.event());
         long value = signal == null ? 0 : signal.value();
         long signalAdds = signal != null && signal.adds() ? 1 : 0;
@@ -200,8 +194,8 @@ final class Relay {
         try {
             // The JIT inlines only a handle that is constant where it is called.
             code = adds
-                    ? (int) Kernel.ADD.invokeExact(dpa, wait, least, done, amount, 1, relay, event, value, signalAdds)
-                    : (int) Kernel.SET.invokeExact(dpa, wait, least, done, amount, 1, relay, event, value, signalAdds);
+                    ? (int) Kernel.ADD.invokeExact(dpa, wait, least, done, amount, 1, key, event, value, signalAdds)
+                    : (int) Kernel.SET.invokeExact(dpa, wait, least, done, amount, 1, key, event, value, signalAdds);
         } catch (Throwable e) {
             throw Handles.unchecked(e);
         }

@@ -7,7 +7,7 @@ import io.github.doca4j.Launch;
 import io.github.doca4j.Launched;
 import io.github.doca4j.SyncEvent;
 import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.raw.doca_dpa_h.doca_dpa_kernel_launch_update_add;
+import io.github.doca4j.internal.app.VariadicFunction;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
@@ -19,10 +19,8 @@ import org.openjdk.jmh.annotations.State;
 /** The submission of a launch with three arguments to the no-work library, which completes it at once. */
 @State(Scope.Thread)
 public class LaunchBenchmark extends Context {
-    private static final class Jextract {
-        static final MethodHandle HANDLE = doca_dpa_kernel_launch_update_add
-                .makeInvoker(JAVA_LONG, JAVA_LONG, JAVA_INT)
-                .handle();
+    private static final class Downcall {
+        static final MethodHandle HANDLE = VariadicFunction.LAUNCH_AND_ADD.link(JAVA_LONG, JAVA_LONG, JAVA_INT);
     }
 
     CallLock lock = new CallLock();
@@ -79,9 +77,8 @@ public class LaunchBenchmark extends Context {
         require(lock.lockMarked(), "the lock");
         eventLock.lock();
         try {
-            MemorySegment address = MemorySegment.ofAddress(pointer);
-            var _ = (int) Jextract.HANDLE.invokeExact(
-                    address, MemorySegment.NULL, 0L, address, 1L, threads, address, pointer, second, third);
+            var _ = (int)
+                    Downcall.HANDLE.invokeExact(pointer, 0L, 0L, pointer, 1L, threads, pointer, pointer, second, third);
         } finally {
             eventLock.unlock();
             lock.unlockMarked();

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.github.doca4j.internal.CallLock;
 import io.github.doca4j.internal.Scratch;
+import io.github.doca4j.internal.app.VariadicFunction;
 import io.github.doca4j.raw.doca_dpa_h.doca_dpa_rpc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -19,7 +20,10 @@ import org.openjdk.jmh.annotations.State;
 public class RpcBenchmark extends Context {
     private static final class Jextract {
         static final doca_dpa_rpc INVOKER = doca_dpa_rpc.makeInvoker(JAVA_LONG, JAVA_LONG, JAVA_INT);
-        static final MethodHandle HANDLE = INVOKER.handle();
+    }
+
+    private static final class Downcall {
+        static final MethodHandle HANDLE = VariadicFunction.RPC.link(JAVA_LONG, JAVA_LONG, JAVA_INT);
     }
 
     MemorySegment cell = Arena.global().allocate(JAVA_LONG);
@@ -54,10 +58,9 @@ public class RpcBenchmark extends Context {
     /** The downcall inside ours, by itself. */
     @Benchmark
     public long bareHandle() throws Throwable {
-        long result = pointer;
-        MemorySegment address = MemorySegment.ofAddress(result);
-        var _ = (int) Jextract.HANDLE.invokeExact(address, address, address, first, second, third);
-        return Scratch.longAt(result);
+        long address = pointer;
+        var _ = (int) Downcall.HANDLE.invokeExact(address, address, address, first, second, third);
+        return Scratch.longAt(address);
     }
 
     /** The least that any FFM binding with this lock can cost. */

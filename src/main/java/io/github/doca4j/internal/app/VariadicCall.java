@@ -26,6 +26,7 @@ public final class VariadicCall {
     private static final int X86_INTEGER_REGISTERS = 6;
     private static final int REGISTER_STRUCT_BYTES = 16;
 
+    private final VariadicFunction target;
     private final int fixedCount;
     /** The function's parameters, by index, in the order in which they are passed. */
     private final List<Integer> order = new ArrayList<>();
@@ -35,9 +36,9 @@ public final class VariadicCall {
     private int fillersAt;
     private boolean isRearranged;
 
-    /** @param fixedCount how many parameters DOCA's function has before the variadic ones */
-    public VariadicCall(int fixedCount, CFunction function) {
-        this.fixedCount = fixedCount;
+    public VariadicCall(VariadicFunction target, CFunction function) {
+        this.target = target;
+        fixedCount = target.fixed().argumentLayouts().size();
         List<CType> types = new ArrayList<>();
         for (CFunction.Parameter parameter : function.parameters()) {
             CType type = parameter.type();
@@ -74,13 +75,9 @@ public final class VariadicCall {
         fillersAt = order.size();
     }
 
-    /** {@return the variadic layouts to link DOCA's function for} */
-    public MemoryLayout[] layouts() {
-        return layouts.toArray(new MemoryLayout[0]);
-    }
-
-    /** {@return the linked function, taking the fixed arguments and then the {@link #carrier} of each parameter} */
-    public MethodHandle arrange(MethodHandle linked) {
+    /** {@return a handle that takes the fixed arguments, and then the {@link #carrier} of each parameter} */
+    public MethodHandle link() {
+        MethodHandle linked = target.link(layouts.toArray(new MemoryLayout[0]));
         if (!isRearranged) {
             return linked;
         }

@@ -20,6 +20,7 @@ public final class Code {
 
     private static final int SIPUSH = 0x11,
             LDC_W = 0x13,
+            LDC2_W = 0x14,
             ILOAD = 0x15,
             ISTORE = 0x36,
             AASTORE = 0x53,
@@ -104,6 +105,10 @@ public final class Code {
             throw new IllegalArgumentException(value + " does not fit an instruction.");
         }
         return op(SIPUSH, value);
+    }
+
+    public Code push(long value) {
+        return op(LDC2_W, pool.number(value));
     }
 
     public Code push(boolean value) {

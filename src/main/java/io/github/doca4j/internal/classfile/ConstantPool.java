@@ -9,7 +9,7 @@ import java.util.Map;
 /** The names that a class file refers to. Each method returns the index of its entry. */
 final class ConstantPool {
     static final int FIELD = 9, METHOD = 10, INTERFACE_METHOD = 11;
-    private static final int UTF8 = 1, CLASS = 7, STRING = 8, NAME_AND_TYPE = 12;
+    private static final int UTF8 = 1, LONG = 5, CLASS = 7, STRING = 8, NAME_AND_TYPE = 12;
 
     final Bytes bytes = new Bytes();
     private final Map<String, Integer> texts = new HashMap<>();
@@ -27,6 +27,17 @@ final class ConstantPool {
             index = bytes.entries();
             texts.put(value, index);
         }
+        return index;
+    }
+
+    /** A long counts as two entries. */
+    int number(long value) {
+        int index = bytes.newEntry()
+                .u1(LONG)
+                .u4((int) (value >> Integer.SIZE))
+                .u4((int) value)
+                .entries();
+        bytes.newEntry();
         return index;
     }
 

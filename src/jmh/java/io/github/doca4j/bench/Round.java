@@ -47,6 +47,8 @@ final class Round {
             jmh("rpc.twoThreads", RpcBenchmark.class, "ours", 2);
             jmh("rpc", RpcBenchmark.class, "ours", "checkedJni", "bareJni", "lockedHandle", "jna");
             jmh("launch", LaunchBenchmark.class, "ours", "checkedJni", "unawaited", "lockedHandle");
+            // The round trip's forks spread three times as far as its target allows.
+            besideC("roundTrip", "copy", "roundTrip");
         }
         // JNI's shows how well the machine itself scales.
         jmh("rpc.twoThreadsJni", RpcBenchmark.class, "checkedJni", 2);
@@ -54,10 +56,7 @@ final class Round {
         c("client-no-work", "rpc.c");
         jmh("launch", LaunchBenchmark.class, "oneLockJni", "signalling");
         jmh("access", AccessBenchmark.class, "eventSetAndGet", "copyUpAndDown");
-        for (String operation : List.of("roundTrip", "copy", "rpc")) {
-            jmh("emulator", EmulatorBenchmark.class, operation);
-            c("client", "emulator." + operation + "C");
-        }
+        besideC("rpc");
         c("ping_pong", "emulator.pingPong");
         collect(java(Probes.class));
         for (int i = 0; i < STARTS * repeats; i++) {
@@ -105,6 +104,13 @@ final class Round {
         samples.add(
                 name + ".bytes",
                 result.getSecondaryResults().get("gc.alloc.rate.norm").getScore());
+    }
+
+    private void besideC(String... operations) throws IOException, RunnerException {
+        for (String operation : operations) {
+            jmh("emulator", EmulatorBenchmark.class, operation);
+            c("client", "emulator." + operation + "C");
+        }
     }
 
     private void c(String program, String name) throws IOException {

@@ -130,9 +130,8 @@ final class CallLinker {
             code.push(name).invoke(CallLinker.class, "toInt");
         } else if (result == boolean.class) {
             code.invoke(CallLinker.class, "toBoolean");
-        } else {
-            code.convert(long.class, result);
         }
+        // A method that returns nothing leaves the result on the stack.
         code.returnResult();
     }
 
@@ -209,16 +208,13 @@ final class CallLinker {
         int frameWord = 0;
         for (Argument argument : signature.arguments) {
             int variable = firstArgument + carriers.size();
-            Class<?> carrier = VariadicCall.carrier(argument.type());
-            carriers.add(carrier);
+            carriers.add(VariadicCall.carrier(argument.type()));
             if (argument.struct() != null) {
                 int words = VariadicCall.words(argument.type());
                 code.load(calls).get(stub.addConstant(Codec.class, argument.struct()));
                 code.load(variable).push(frameWord).push(words).load(admission).invoke(Calls.class, "struct");
                 frameWord += words;
-                continue;
-            }
-            if (argument.integer() == null) {
+            } else if (argument.integer() == null) {
                 code.load(admission).load(variable).push(argument.what()).invoke(Codec.class, "present");
                 code.cast(Resource.class).invoke(admissionType, "admit");
             } else {
@@ -227,10 +223,9 @@ final class CallLinker {
                 if (argument.javaType() == BigInteger.class) {
                     code.invoke(Integers.Conversion.class, "exact");
                 } else {
-                    code.convert(argument.javaType(), long.class).invoke(Integers.Conversion.class, "toC");
+                    code.widen(argument.javaType()).invoke(Integers.Conversion.class, "toC");
                 }
             }
-            code.convert(long.class, carrier);
         }
         code.invokeExact(target.fixed().toMethodType().appendParameterTypes(carriers));
     }

@@ -1,13 +1,11 @@
 package io.github.doca4j.internal.app;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.invoke.MethodType.methodType;
 
 import io.github.doca4j.internal.load.Install;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
@@ -167,15 +165,18 @@ public final class VariadicCall {
         return (int) Math.ceilDiv(type.size(), Long.BYTES);
     }
 
+    /**
+     * Every integer goes as a long, whose low half is what {@code va_arg} reads of a narrower one. JDK 22 reserves too
+     * little code for an int on the stack, and crashes when it links more than 85.
+     */
     private static MemoryLayout layout(CType type) {
-        if (type.isAggregate()) {
-            return MemoryLayout.structLayout(MemoryLayout.sequenceLayout(words(type), JAVA_LONG));
-        }
-        return type.size() == Long.BYTES ? JAVA_LONG : JAVA_INT;
+        return type.isAggregate()
+                ? MemoryLayout.structLayout(MemoryLayout.sequenceLayout(words(type), JAVA_LONG))
+                : JAVA_LONG;
     }
 
-    /** {@return how Java carries the type: as an int, a long or a segment of whole words} */
+    /** {@return how Java carries the type: as a long, or as a segment of whole words} */
     public static Class<?> carrier(CType type) {
-        return layout(type) instanceof ValueLayout value ? value.carrier() : MemorySegment.class;
+        return type.isAggregate() ? MemorySegment.class : long.class;
     }
 }

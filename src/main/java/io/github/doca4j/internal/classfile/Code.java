@@ -24,10 +24,8 @@ public final class Code {
             ILOAD = 0x15,
             ISTORE = 0x36,
             AASTORE = 0x53,
-            POP2 = 0x58,
             DUP = 0x59,
             I2L = 0x85,
-            L2I = 0x88,
             IFEQ = 0x99,
             IRETURN = 0xac,
             RETURN = 0xb1,
@@ -135,9 +133,9 @@ public final class Code {
         return op(CHECKCAST, pool.type(target.getName()));
     }
 
-    /** Widens an integer to a long, narrows a long to an int, or drops a long for void. */
-    public Code convert(Class<?> from, Class<?> to) {
-        return from == to ? this : op(to == long.class ? I2L : to == void.class ? POP2 : L2I);
+    /** Makes a long of an integer of that type. */
+    public Code widen(Class<?> integer) {
+        return integer == long.class ? this : op(I2L);
     }
 
     /** Pushes an array of that many variables, boxed. */

@@ -163,7 +163,7 @@ final class CallLinker {
         code.load(slot).invoke(LaunchTracker.Slot.class, "amount");
         code.load(LEADING).invoke(Launcher.class, "threads").push(key);
         passArguments(LAUNCH_AND_ADD, slot, LaunchTracker.Slot.class);
-        code.push(name).load(slot).invoke(Launcher.class, "finish");
+        code.push(name).load(slot).load(calls).invoke(Launcher.class, "finish");
     }
 
     private void submitRelayed(int slot) {

@@ -69,10 +69,8 @@ final class Launcher {
         return launch.threads;
     }
 
-    static Launched finish(int code, String kernel, LaunchTracker.Slot slot) {
-        if (code != 0) {
-            throw slot.family().failure("doca_dpa_kernel_launch_update_add", code);
-        }
+    static Launched finish(int code, String kernel, LaunchTracker.Slot slot, Calls calls) {
+        calls.check("doca_dpa_kernel_launch_update_add", code);
         return slot.commit(kernel);
     }
 

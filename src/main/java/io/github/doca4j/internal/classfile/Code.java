@@ -160,15 +160,11 @@ public final class Code {
                 owner, method, methodType(found.getReturnType(), found.getParameterTypes()), found.getModifiers());
     }
 
-    /** Calls a method of a class, a constructor, or a static method of an interface. */
+    /** Calls a method or a constructor of a class. */
     public Code invoke(Class<?> owner, String method, MethodType signature, int modifiers) {
         return op(
                 Modifier.isStatic(modifiers) ? INVOKESTATIC : method.equals("<init>") ? INVOKESPECIAL : INVOKEVIRTUAL,
-                pool.member(
-                        owner.isInterface() ? ConstantPool.INTERFACE_METHOD : ConstantPool.METHOD,
-                        owner.getName(),
-                        method,
-                        signature.descriptorString()));
+                pool.member(ConstantPool.METHOD, owner.getName(), method, signature.descriptorString()));
     }
 
     public Code invokeExact(MethodType signature) {

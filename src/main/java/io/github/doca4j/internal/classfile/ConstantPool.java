@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** The names that a class file refers to. Each method returns the index of its entry. */
 final class ConstantPool {
-    static final int FIELD = 9, METHOD = 10, INTERFACE_METHOD = 11;
+    static final int FIELD = 9, METHOD = 10;
     private static final int UTF8 = 1, LONG = 5, CLASS = 7, STRING = 8, NAME_AND_TYPE = 12;
 
     final Bytes bytes = new Bytes();

@@ -20,8 +20,8 @@ import java.util.Optional;
 /** The loaded libraries of one install. The core is loaded at once, and each other library when it is first needed. */
 public final class Libraries {
     private static final int OLDEST_MAJOR = 3;
-    /** They have no search path for each other, so each must find the ones before it already loaded. */
-    private static final List<String> CORE_ORDER = List.of("doca_common", "flexio", "doca_dpa");
+    /** They have no search path for each other, so each must find doca_common and those before it already loaded. */
+    private static final List<String> CORE_ORDER = List.of("flexio", "doca_dpa");
 
     private final Install install;
     private final Map<String, SharedObject> loaded = new HashMap<>();

@@ -28,9 +28,9 @@ public class doca_buf_inventory_h extends doca_buf_inventory_h$shared {
             doca_buf_inventory_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_buf_inventory_create");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_buf_inventory_create");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -88,9 +88,9 @@ public class doca_buf_inventory_h extends doca_buf_inventory_h$shared {
             doca_buf_inventory_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_buf_inventory_destroy");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_buf_inventory_destroy");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -148,9 +148,9 @@ public class doca_buf_inventory_h extends doca_buf_inventory_h$shared {
             doca_buf_inventory_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_buf_inventory_start");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_buf_inventory_start");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -208,9 +208,9 @@ public class doca_buf_inventory_h extends doca_buf_inventory_h$shared {
             doca_buf_inventory_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_buf_inventory_stop");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_buf_inventory_stop");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -274,9 +274,9 @@ public class doca_buf_inventory_h extends doca_buf_inventory_h$shared {
             doca_buf_inventory_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_buf_inventory_buf_get_by_args");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_buf_inventory_buf_get_by_args");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**

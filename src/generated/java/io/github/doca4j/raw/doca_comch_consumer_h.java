@@ -39,9 +39,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_destroy");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_destroy");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -99,9 +99,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_cap_is_supported");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_cap_is_supported");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -160,9 +160,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_get_id");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_get_id");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -221,9 +221,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_cap_get_max_num_tasks");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_cap_get_max_num_tasks");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -282,9 +282,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_cap_get_max_buf_size");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_cap_get_max_buf_size");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -343,9 +343,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_cap_get_max_buf_list_len");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_cap_get_max_buf_list_len");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -404,9 +404,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_cap_get_max_consumers");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_cap_get_max_consumers");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -465,9 +465,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_cap_get_max_imm_data_len");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_cap_get_max_imm_data_len");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -526,9 +526,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_get_imm_data_len");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_get_imm_data_len");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -587,9 +587,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_set_imm_data_len");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_set_imm_data_len");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -647,9 +647,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_as_ctx");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_as_ctx");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -707,9 +707,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_completion_create");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_completion_create");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -768,9 +768,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_completion_set_dpa_thread");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_completion_set_dpa_thread");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -828,9 +828,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_completion_destroy");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_completion_destroy");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -888,9 +888,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_completion_start");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_completion_start");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -948,9 +948,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_completion_stop");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_completion_stop");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1009,9 +1009,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_completion_get_dpa_handle");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_completion_get_dpa_handle");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1070,9 +1070,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_completion_set_max_num_consumers");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_completion_set_max_num_consumers");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1131,9 +1131,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_completion_get_max_num_consumers");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_completion_get_max_num_consumers");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1192,9 +1192,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_completion_set_max_num_recv");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_completion_set_max_num_recv");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1253,9 +1253,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_completion_get_max_num_recv");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_completion_get_max_num_recv");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1314,9 +1314,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_completion_set_imm_data_len");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_completion_set_imm_data_len");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1375,9 +1375,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_completion_get_imm_data_len");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_completion_get_imm_data_len");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1436,9 +1436,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_set_dev_max_num_recv");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_set_dev_max_num_recv");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1498,9 +1498,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_set_completion");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_set_completion");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1559,9 +1559,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_get_dpa_handle");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_get_dpa_handle");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1622,9 +1622,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_task_post_recv_set_conf");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_task_post_recv_set_conf");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1684,9 +1684,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_task_post_recv_alloc_init");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_task_post_recv_alloc_init");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1744,9 +1744,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_task_post_recv_get_buf");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_task_post_recv_get_buf");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1804,9 +1804,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_task_post_recv_set_buf");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_task_post_recv_set_buf");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1864,9 +1864,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_task_post_recv_get_producer_id");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_task_post_recv_get_producer_id");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1924,9 +1924,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_task_post_recv_get_imm_data");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_task_post_recv_get_imm_data");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1984,9 +1984,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_task_post_recv_get_imm_data_len");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_task_post_recv_get_imm_data_len");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -2044,9 +2044,9 @@ public class doca_comch_consumer_h extends doca_comch_consumer_h$shared {
             doca_comch_consumer_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_comch_consumer_task_post_recv_as_task");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_comch_consumer_task_post_recv_as_task");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**

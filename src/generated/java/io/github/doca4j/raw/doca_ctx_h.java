@@ -63,9 +63,9 @@ public class doca_ctx_h extends doca_ctx_h$shared {
             doca_ctx_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_ctx_start");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_ctx_start");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -123,9 +123,9 @@ public class doca_ctx_h extends doca_ctx_h$shared {
             doca_ctx_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_ctx_stop");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_ctx_stop");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -184,9 +184,9 @@ public class doca_ctx_h extends doca_ctx_h$shared {
             doca_ctx_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_ctx_get_num_inflight_tasks");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_ctx_get_num_inflight_tasks");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -245,9 +245,9 @@ public class doca_ctx_h extends doca_ctx_h$shared {
             doca_ctx_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_ctx_set_datapath_on_gpu");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_ctx_set_datapath_on_gpu");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -306,9 +306,9 @@ public class doca_ctx_h extends doca_ctx_h$shared {
             doca_data.layout()
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_ctx_set_user_data");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_ctx_set_user_data");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -367,9 +367,9 @@ public class doca_ctx_h extends doca_ctx_h$shared {
             doca_ctx_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_ctx_get_user_data");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_ctx_get_user_data");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -428,9 +428,9 @@ public class doca_ctx_h extends doca_ctx_h$shared {
             doca_ctx_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_ctx_set_state_changed_cb");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_ctx_set_state_changed_cb");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -489,9 +489,9 @@ public class doca_ctx_h extends doca_ctx_h$shared {
             doca_ctx_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_ctx_get_state");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_ctx_get_state");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -548,9 +548,9 @@ public class doca_ctx_h extends doca_ctx_h$shared {
             doca_ctx_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_ctx_flush_tasks");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_ctx_flush_tasks");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -609,9 +609,9 @@ public class doca_ctx_h extends doca_ctx_h$shared {
             doca_ctx_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_ctx_set_datapath_on_dpa");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_ctx_set_datapath_on_dpa");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**

@@ -154,9 +154,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_create_list");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_create_list");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -214,9 +214,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_destroy_list");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_destroy_list");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -277,9 +277,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_rep_create_list");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_rep_create_list");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -337,9 +337,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_rep_destroy_list");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_rep_destroy_list");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -398,9 +398,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_dev_open");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_dev_open");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -458,9 +458,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_dev_close");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_dev_close");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -519,9 +519,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_dev_rep_open");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_dev_rep_open");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -579,9 +579,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_dev_rep_close");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_dev_rep_close");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -639,9 +639,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_dev_as_devinfo");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_dev_as_devinfo");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -699,9 +699,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_dev_rep_as_devinfo");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_dev_rep_as_devinfo");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -760,9 +760,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_get_pci_addr_str");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_get_pci_addr_str");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -822,9 +822,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_is_equal_pci_addr");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_is_equal_pci_addr");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -884,9 +884,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_get_ipv4_addr");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_get_ipv4_addr");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -946,9 +946,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_get_ipv6_addr");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_get_ipv6_addr");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1008,9 +1008,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_get_mac_addr");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_get_mac_addr");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1070,9 +1070,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_get_iface_name");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_get_iface_name");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1132,9 +1132,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_get_ibdev_name");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_get_ibdev_name");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1193,9 +1193,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_get_lid");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_get_lid");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1254,9 +1254,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_get_active_rate");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_get_active_rate");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1315,9 +1315,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_get_vhca_id");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_get_vhca_id");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1376,9 +1376,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_rep_cap_is_filter_all_supported");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_rep_cap_is_filter_all_supported");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1437,9 +1437,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_rep_cap_is_filter_net_supported");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_rep_cap_is_filter_net_supported");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1498,9 +1498,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_rep_get_pci_addr_str");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_rep_get_pci_addr_str");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1559,9 +1559,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_rep_get_pci_func_type");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_rep_get_pci_func_type");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1621,9 +1621,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_rep_is_equal_pci_addr");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_rep_is_equal_pci_addr");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -1682,9 +1682,9 @@ public class doca_dev_h extends doca_dev_h$shared {
             doca_dev_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_devinfo_get_pci_func_type");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_devinfo_get_pci_func_type");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**

@@ -31,9 +31,9 @@ public class doca_umem_h extends doca_umem_h$shared {
             doca_umem_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_umem_dpa_create");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_umem_dpa_create");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -91,9 +91,9 @@ public class doca_umem_h extends doca_umem_h$shared {
             doca_umem_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_umem_destroy");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_umem_destroy");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -152,9 +152,9 @@ public class doca_umem_h extends doca_umem_h$shared {
             doca_umem_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_umem_get_id");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_umem_get_id");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**

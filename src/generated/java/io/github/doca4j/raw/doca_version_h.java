@@ -25,9 +25,9 @@ public class doca_version_h extends doca_version_h$shared {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             doca_version_h.C_POINTER    );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca_version_runtime");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_version_runtime");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**

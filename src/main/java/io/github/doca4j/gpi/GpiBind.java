@@ -15,7 +15,7 @@ import io.github.doca4j.internal.Node;
 import io.github.doca4j.internal.Out;
 import io.github.doca4j.internal.Permissions;
 import io.github.doca4j.internal.gpi.GpiCalls;
-import io.github.doca4j.internal.raw.libc_h;
+import io.github.doca4j.internal.libc.libc_h;
 import io.github.doca4j.raw.doca_mmap_h;
 import io.github.doca4j.rdma.MemoryDescriptor;
 import java.lang.foreign.MemorySegment;

@@ -27,9 +27,9 @@ public class cuda_driver_h extends cuda_driver_h$shared {
             cuda_driver_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("cuInit");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("cuInit");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -88,9 +88,9 @@ public class cuda_driver_h extends cuda_driver_h$shared {
             cuda_driver_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("cuDeviceGet");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("cuDeviceGet");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -149,9 +149,9 @@ public class cuda_driver_h extends cuda_driver_h$shared {
             cuda_driver_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("cuDeviceGetByPCIBusId");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("cuDeviceGetByPCIBusId");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -211,9 +211,9 @@ public class cuda_driver_h extends cuda_driver_h$shared {
             cuda_driver_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("cuDeviceGetPCIBusId");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("cuDeviceGetPCIBusId");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -272,9 +272,9 @@ public class cuda_driver_h extends cuda_driver_h$shared {
             cuda_driver_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("cuDevicePrimaryCtxRetain");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("cuDevicePrimaryCtxRetain");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -332,9 +332,9 @@ public class cuda_driver_h extends cuda_driver_h$shared {
             cuda_driver_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("cuDevicePrimaryCtxRelease_v2");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("cuDevicePrimaryCtxRelease_v2");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -392,9 +392,9 @@ public class cuda_driver_h extends cuda_driver_h$shared {
             cuda_driver_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("cuCtxPushCurrent_v2");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("cuCtxPushCurrent_v2");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -452,9 +452,9 @@ public class cuda_driver_h extends cuda_driver_h$shared {
             cuda_driver_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("cuCtxPopCurrent_v2");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("cuCtxPopCurrent_v2");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**

@@ -90,9 +90,9 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
             doca4j_emu_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_set_profile");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_set_profile");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -149,9 +149,9 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
             doca4j_emu_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_set_watchdog");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_set_watchdog");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -210,9 +210,9 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
             doca4j_emu_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_fail_call");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_fail_call");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -268,9 +268,9 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             doca4j_emu_h.C_INT    );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_clear_failures");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_clear_failures");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -327,9 +327,9 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
             doca4j_emu_h.C_LONG
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_drop_copy");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_drop_copy");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -386,9 +386,9 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
             doca4j_emu_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_set_tracing");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_set_tracing");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -444,9 +444,9 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             doca4j_emu_h.C_POINTER    );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_take_trace");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_take_trace");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -502,9 +502,9 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             doca4j_emu_h.C_POINTER    );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_take_violations");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_take_violations");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -560,9 +560,9 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             doca4j_emu_h.C_POINTER    );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_live_objects");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_live_objects");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -619,9 +619,9 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
             doca4j_emu_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_free");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_free");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -689,9 +689,9 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
             doca4j_emu_h.C_LONG
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_gpu_post");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_gpu_post");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -752,9 +752,9 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
             doca4j_emu_h.C_POINTER
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_gpu_read");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_gpu_read");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**
@@ -815,9 +815,9 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
             doca4j_emu_h.C_INT
         );
 
-        public static final MemorySegment ADDR = io.github.doca4j.internal.NativeSymbols.address("doca4j_emu_resources_create");
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_resources_create");
 
-        public static final MethodHandle HANDLE = io.github.doca4j.internal.NativeSymbols.downcall(ADDR, DESC);
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
     }
 
     /**

@@ -3,7 +3,7 @@ package io.github.doca4j.internal.app;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import io.github.doca4j.internal.NativeSymbols;
+import io.github.doca4j.internal.load.NativeSymbols;
 import io.github.doca4j.raw.doca_dpa_h.doca_dpa_kernel_launch_update_add;
 import io.github.doca4j.raw.doca_dpa_h.doca_dpa_kernel_launch_update_set;
 import io.github.doca4j.raw.doca_dpa_h.doca_dpa_rpc;

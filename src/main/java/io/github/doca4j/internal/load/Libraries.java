@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.doca4j.MissingFunctionException;
 import io.github.doca4j.internal.CallLock;
 import io.github.doca4j.internal.Handles;
-import io.github.doca4j.internal.raw.libc_h;
+import io.github.doca4j.internal.libc.libc_h;
 import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

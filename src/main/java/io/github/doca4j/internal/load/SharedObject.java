@@ -1,6 +1,6 @@
 package io.github.doca4j.internal.load;
 
-import io.github.doca4j.internal.raw.libc_h;
+import io.github.doca4j.internal.libc.libc_h;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

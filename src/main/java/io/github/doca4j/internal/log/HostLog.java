@@ -12,7 +12,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.doca4j.DocaException;
 import io.github.doca4j.internal.Out;
 import io.github.doca4j.internal.Status;
-import io.github.doca4j.internal.raw.libc_h;
+import io.github.doca4j.internal.libc.libc_h;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.doca4j.internal.CallLock;
 import io.github.doca4j.internal.Deadline;
-import io.github.doca4j.internal.raw.libc_h;
+import io.github.doca4j.internal.libc.libc_h;
 import java.io.ByteArrayOutputStream;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -1,11 +1,10 @@
-package io.github.doca4j.internal;
+package io.github.doca4j.internal.load;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.doca4j.DocaException;
-import io.github.doca4j.MissingFunctionException;
-import io.github.doca4j.internal.load.Loader;
+import io.github.doca4j.internal.Handles;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -40,16 +39,7 @@ public final class NativeSymbols {
     }
 
     static MemorySegment require(String function) {
-        if (function.startsWith("doca")) {
-            return Loader.libraries().require(function);
-        }
-        if (function.startsWith("cu")) {
-            return Loader.libraries().requireCuda(function);
-        }
-        return Linker.nativeLinker()
-                .defaultLookup()
-                .find(function)
-                .orElseThrow(() -> new MissingFunctionException(
-                        function, "The C library has no " + function + ". doca4j needs Linux."));
+        Libraries libraries = Loader.libraries();
+        return function.startsWith("cu") ? libraries.requireCuda(function) : libraries.require(function);
     }
 }

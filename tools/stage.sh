@@ -22,19 +22,26 @@ plain_path() {
   fi
 }
 
+is_utf16() {
+  [[ $(od -A n -t x1 -N 2 -- "$1") == @( ff fe| fe ff) ]]
+}
+
+# Prints a file as UTF-8, with no byte order mark and no carriage returns.
+plain_text() {
+  if is_utf16 "$1"; then iconv -f UTF-16 -t UTF-8 <"$1"; else cat -- "$1"; fi | sed -e $'1s/^\xef\xbb\xbf//' -e $'s/\r$//'
+}
+
 stage_source() {
   local source=$1 name directory
   name=$(basename -- "$source")
   plain_path directory "$(dirname -- "$source")"
-  local marks
-  marks=$(od -A n -t x1 -N 2 -- "$source")
-  if [[ $name =~ ^[A-Za-z_][A-Za-z0-9_]*\.c$ && -z ${seen_names[$name]:-} && $marks != @( ff fe| fe ff) ]]; then
+  if [[ $name =~ ^[A-Za-z_][A-Za-z0-9_]*\.c$ && -z ${seen_names[$name]:-} ]] && ! is_utf16 "$source"; then
     staged_sources+=("$directory/$name")
   else
     # dpacc makes symbols from the file's name, and compilers read no UTF-16.
     name=doca4j_source${#staged_sources[@]}_$(identifier "${name%.*}").c
-    if [[ $marks == @( ff fe| fe ff) ]]; then
-      iconv -f UTF-16 -t UTF-8 <"$source" >"$work/$name"
+    if is_utf16 "$source"; then
+      plain_text "$source" >"$work/$name"
     else
       ln -s -- "$source" "$work/$name"
     fi

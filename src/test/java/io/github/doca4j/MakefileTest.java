@@ -1,7 +1,10 @@
 package io.github.doca4j;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.github.doca4j.internal.Commands;
 import io.github.doca4j.internal.app.Manifest;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;
@@ -9,13 +12,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class MakefileTest {
     private static final Path MAKEFILE = Path.of("Makefile.dpa").toAbsolutePath();
+    private static final String NOTIFIES = "SRC=" + MAKEFILE.resolveSibling("dpa-src/pipeline/pipeline.c");
 
     @TempDir
     Path directory;
@@ -149,6 +156,44 @@ class MakefileTest {
         assertThat(flags.contains("--dpa-proc-attr=attributes.blob")).isEqualTo(hasAttributes);
     }
 
+    static Stream<Arguments> attributeFiles() {
+        String on = "Generating_Empty_CQE: true\n";
+        return Stream.of(
+                arguments("", "Feature_list:\n  " + on),
+                arguments("Feature_list: {}\n", "Feature_list:\n  " + on),
+                arguments(
+                        "\uFEFF Feature_list:\r\n# Generating_Empty_CQE: false\r\n     Other: true",
+                        " Feature_list:\n     " + on + "# Generating_Empty_CQE: false\n     Other: true\n"),
+                arguments("Feature_list:\n  " + on, "Feature_list:\n  " + on));
+    }
+
+    @ParameterizedTest
+    @MethodSource("attributeFiles")
+    void anAppThatNotifiesGetsItsAttributeBesideTheUsers(String own, String merged) throws IOException {
+        Path sdk = sdkWith("3.6.1001", "dpa-app-attributes2blob", "cp \"$1\" \"$RECORD\"; exec \"$real\" \"$@\"");
+        Path yaml = Files.writeString(directory.resolve("own.yaml"), own);
+        String app = make(sdk, NOTIFIES, "DPA_ATTRIBUTES=" + (own.isEmpty() ? "" : yaml))
+                .env("RECORD", directory.resolve("given"))
+                .succeed();
+        assertThat(Files.readString(directory.resolve("given"))).isEqualTo(merged);
+        assertThat(hasEmptyCqe(app)).isTrue();
+    }
+
+    @Test
+    void theAttributeIsLeftOutWhereItIsNotNeededOrSwitchedOff() throws IOException {
+        assertThat(hasEmptyCqe(make(emulator(), "SRC=" + Apps.source("basics")).succeed()))
+                .isFalse();
+        Files.writeString(directory.resolve("off.yaml"), "Feature_list:\n  Generating_Empty_CQE: False\n");
+        Commands.Result off = make(emulator(), NOTIFIES, "DPA_ATTRIBUTES=off.yaml").run();
+        assertThat(off.errors()).contains("will wake no thread", "off.yaml switches Generating_Empty_CQE off");
+        assertThat(hasEmptyCqe(off.output())).isFalse();
+    }
+
+    /** The device image, with its symbols, lies inside the app. */
+    private static boolean hasEmptyCqe(String app) throws IOException {
+        return Files.readString(Path.of(app), ISO_8859_1).contains("doca4j_emu_generating_empty_cqe");
+    }
+
     @Test
     void aDpaccThatRefusesATargetListGetsOneTarget() throws IOException {
         Path sdk = sdkWith(
@@ -173,6 +218,7 @@ class MakefileTest {
         Manifest host =
                 manifestOf(make(emulator(), source, "STRUCTS=only_named").succeed());
         assertThat(cross.functions()).hasSizeGreaterThan(20).isEqualTo(host.functions());
+        assertThat(cross.property("calls")).isEqualTo("doca_dpa_dev_thread_notify");
         assertThat(cross.structs()).containsKeys("only_named", "job").isEqualTo(host.structs());
     }
 }

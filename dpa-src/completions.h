@@ -3,7 +3,6 @@
 #define COMPLETIONS_H_
 
 #include <doca_dpa_dev.h>
-#include <dpaintrin.h>
 
 /* Returns 0, or 1 for an error. That is logged, because the host cannot read a completion. */
 static inline uint32_t await_completion(doca_dpa_dev_completion_t completion) {
@@ -16,7 +15,6 @@ static inline uint32_t await_completion(doca_dpa_dev_completion_t completion) {
         DOCA_DPA_DEV_LOG_ERR("a %s ended with an error completion\n",
                              type == DOCA_DPA_DEV_COMP_SEND_ERR ? "request" : "receive");
     doca_dpa_dev_completion_ack(completion, 1);
-    __dpa_thread_memory_fence(__DPA_RW, __DPA_RW);
     return failed;
 }
 

@@ -1,4 +1,5 @@
 #include <doca_dpa_dev.h>
+#include <dpaintrin.h>
 
 struct step {
     int32_t factor;
@@ -7,4 +8,5 @@ struct step {
 
 __dpa_global__ void apply_step(uint64_t value, struct step step) {
     *(int64_t *)value = *(int64_t *)value * step.factor + step.added_term;
+    __dpa_thread_memory_writeback();
 }

@@ -31,8 +31,8 @@ struct plan {
 
 /* Written by RPCs and read by the worker. */
 struct order {
-    /* How many requests the worker is to have completed, since it was created. */
-    volatile uint64_t target;
+    /* How many requests the worker is to have completed, since it was created. It publishes `single`. */
+    uint64_t target;
     /* The self-test's one request, in place of the plan's. */
     struct request single;
 };
@@ -116,8 +116,7 @@ static void select_context(const struct worker *worker) {
 __dpa_global__ void work(uint64_t argument) {
     const struct worker *worker = (const struct worker *)argument;
     select_context(worker);
-    uint64_t target = worker->order->target;
-    __dpa_thread_memory_fence(__DPA_R, __DPA_R);
+    uint64_t target = __atomic_load_n(&worker->order->target, __ATOMIC_ACQUIRE);
     worker->tally->activations++;
     work_towards(worker, target);
     __dpa_thread_memory_writeback();
@@ -127,7 +126,8 @@ __dpa_global__ void work(uint64_t argument) {
 
 static void order_more(const struct worker *worker, uint64_t requests) {
     struct order *order = worker->order;
-    order->target += requests;
+    __atomic_store_n(&order->target, order->target + requests, __ATOMIC_RELEASE);
+    /* A notification must not overtake the order. */
     __dpa_thread_memory_writeback();
     select_context(worker);
     doca_dpa_dev_thread_notify(worker->wake);
@@ -143,7 +143,6 @@ __dpa_rpc__ uint64_t start_round(uint64_t workers, uint32_t count, uint64_t oper
 static uint64_t start_single(uint64_t address, struct request request) {
     const struct worker *worker = (const struct worker *)address;
     worker->order->single = request;
-    __dpa_thread_memory_writeback();
     order_more(worker, 1);
     return 0;
 }
@@ -156,16 +155,14 @@ __dpa_rpc__ uint64_t start_disable(uint64_t worker, uint64_t index) {
     return start_single(worker, (struct request){DISABLE, index, 0});
 }
 
-__dpa_rpc__ uint64_t entry_of_packet(uint64_t packet, uint32_t table_size, uint8_t is_identity) {
+__dpa_rpc__ uint64_t entry_of_packet(uint64_t packet, uint32_t table_size, uint32_t is_identity) {
     return hash_to_entry(packet, table_size, is_identity);
 }
 
 __dpa_rpc__ uint64_t count_packets_on_path(uint64_t address, uint64_t path, uint32_t packets, uint32_t table_size,
-                                           uint8_t is_identity) {
+                                           uint32_t is_identity) {
     const struct worker *worker = (const struct worker *)address;
     uint64_t count = 0;
-    /* The copies were made by the NIC, not by an execution unit. */
-    __dpa_thread_system_fence();
     for (uint32_t packet = 0; packet < packets; packet++)
         count += select_path(&worker->tables, packet, table_size, is_identity) == path;
     return count;

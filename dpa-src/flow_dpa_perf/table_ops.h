@@ -43,6 +43,7 @@ static inline int post_word(const struct tables *tables, struct requests *reques
         return 0;
     uint64_t *source = &tables->staging[requests->posted++ & (tables->queue_size - 1)];
     *source = word;
+    /* The NIC makes the copy, and sees only what was written back. */
     __dpa_thread_memory_writeback();
     doca_dpa_dev_post_memcpy(tables->ops, mmap, (uint64_t)target, tables->staging_mmap, (uint64_t)source, sizeof(word),
                              flush ? DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH : DOCA_DPA_DEV_SUBMIT_FLAG_NONE);

@@ -9,12 +9,13 @@ struct stage {
     doca_dpa_dev_sync_event_t done;
 };
 
+/* Neither a notification nor a set writes the heap back. */
 static void hand_on(const struct stage *stage) {
     __dpa_thread_memory_writeback();
     if (stage->next)
         doca_dpa_dev_thread_notify(stage->next);
     else
-        doca_dpa_dev_sync_event_update_add(stage->done, 1);
+        doca_dpa_dev_sync_event_update_set(stage->done, 1);
     doca_dpa_dev_thread_reschedule();
 }
 

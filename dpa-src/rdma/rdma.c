@@ -26,10 +26,10 @@ __dpa_global__ void total_remotely(uint64_t job_address) {
         return;
     for (uint32_t i = 1; i < job->count; i++)
         numbers[i] += numbers[i - 1];
-    __dpa_thread_memory_writeback();
 
+    /* A write with the flush flag writes the heap back by itself. */
     doca_dpa_dev_rdma_post_write(job->rdma, job->connection, job->remote, job->remote_address, job->local,
                                  job->local_address, bytes, DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH);
     if (await_completion(job->completion) == 0)
-        doca_dpa_dev_rdma_signal_add(job->rdma, job->connection, job->done, 1);
+        doca_dpa_dev_rdma_signal_set(job->rdma, job->connection, job->done, 1);
 }

@@ -52,7 +52,7 @@ __dpa_rpc__ uint64_t send_bytes(uint64_t end_address, uint32_t length) {
     return post(enter(end_address), &request, DOCA_DPA_DEV_VERBS_SEND_WR_OPCODE_SEND, length);
 }
 
-__dpa_rpc__ uint64_t copy_bytes(uint64_t end_address, uint8_t to_peer, uint32_t key, uint64_t address,
+__dpa_rpc__ uint64_t copy_bytes(uint64_t end_address, uint32_t to_peer, uint32_t key, uint64_t address,
                                 uint32_t length) {
     struct doca_dpa_dev_verbs_send_wr request;
     doca_dpa_dev_verbs_send_wr_set_rdma_rkey(&request, key);

@@ -41,11 +41,13 @@ __dpa_global__ void meet(uint64_t counters) {
     while (__atomic_load_n(&arrived[0], __ATOMIC_SEQ_CST) < doca_dpa_dev_num_threads())
         doca_dpa_dev_yield();
     __atomic_fetch_add(&arrived[1], doca_dpa_dev_thread_rank(), __ATOMIC_SEQ_CST);
+    __dpa_thread_memory_writeback();
 }
 
+/* Holds an RPC open for tests of that. On a device, the host cannot open the gate before the RPC has ended. */
 __dpa_rpc__ uint64_t wait_for(doca_dpa_dev_sync_event_t entered, doca_dpa_dev_sync_event_t gate) {
     uint64_t value;
-    doca_dpa_dev_sync_event_update_add(entered, 1);
+    doca_dpa_dev_sync_event_update_set(entered, 1);
     doca_dpa_dev_sync_event_wait_gt(gate, 0, UINT64_MAX);
     doca_dpa_dev_sync_event_get(gate, &value);
     return value;

@@ -3,11 +3,10 @@
 #include <doca_dpa_dev_sync_event.h>
 #include <dpaintrin.h>
 
+#include "counting.h"
+
 __dpa_global__ void count_to_five(doca_dpa_dev_sync_event_t event) {
-    uint64_t count;
-    doca_dpa_dev_sync_event_update_add(event, 1);
-    doca_dpa_dev_sync_event_get(event, &count);
-    if (count < 5)
+    if (raise_by(event, 1) < 5)
         doca_dpa_dev_thread_retrigger();
     doca_dpa_dev_thread_finish();
 }
@@ -32,7 +31,7 @@ __dpa_global__ void post_waits(uint64_t argument) {
 /* Publishes the id of each completion that fires. */
 __dpa_global__ void report_ids(doca_dpa_dev_sync_event_t event) {
     for (int id; (id = doca_dpa_dev_thread_get_completion_id_from_event_channel()) >= 0;)
-        doca_dpa_dev_sync_event_update_add(event, (uint64_t)id);
+        raise_by(event, (uint64_t)id);
     doca_dpa_dev_thread_reschedule();
 }
 

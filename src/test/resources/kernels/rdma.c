@@ -39,7 +39,6 @@ static uint64_t next(const struct end *end) {
     if (type == DOCA_DPA_DEV_COMP_SEND_ERR)
         DOCA_DPA_DEV_LOG_ERR("a request failed\n");
     doca_dpa_dev_completion_ack(end->completion, 1);
-    __dpa_thread_memory_fence(__DPA_RW, __DPA_RW);
     return immediate << 32 | type;
 }
 
@@ -73,7 +72,7 @@ __dpa_rpc__ uint64_t operate(uint64_t address, uint32_t operation, uint32_t conn
 }
 
 __dpa_rpc__ uint64_t signal_peer(uint64_t address, uint32_t connection, doca_dpa_dev_sync_event_remote_net_t event,
-                                 uint8_t adds, uint64_t value) {
+                                 uint32_t adds, uint64_t value) {
     (adds ? doca_dpa_dev_rdma_signal_add : doca_dpa_dev_rdma_signal_set)(enter(address)->rdma, connection, event,
                                                                          value);
     return 0;
@@ -94,7 +93,7 @@ __dpa_rpc__ uint64_t weigh_remote(uint64_t address, uint32_t connection, doca_dp
  * The memory is slots of one size, and the first holds the opening message. Each round receives into the next slot,
  * and answers with those bytes plus one, so that the slots keep the whole exchange.
  */
-__dpa_global__ void ping_pong(uint64_t address, uint32_t connection, uint8_t opens, uint32_t rounds, uint32_t size) {
+__dpa_global__ void ping_pong(uint64_t address, uint32_t connection, uint32_t opens, uint32_t rounds, uint32_t size) {
     const struct end *end = enter(address);
     uint8_t *slots = (uint8_t *)end->address;
     uint32_t sent = 0, sends_done = 0, received = 0;

@@ -4,6 +4,8 @@
 #include <doca_dpa_dev_sync_event.h>
 #include <dpaintrin.h>
 
+#include "counting.h"
+
 enum ending {
     RESCHEDULE,
     FINISH,
@@ -42,7 +44,7 @@ __dpa_global__ void handle(uint64_t argument) {
         __dpa_thread_memory_writeback();
     }
     if (job->runs)
-        doca_dpa_dev_sync_event_update_add(job->runs, 1);
+        raise_by(job->runs, 1);
     while (job->ending == POLL_FOR_EVER)
         if (job->completion)
             doca_dpa_dev_get_completion(job->completion, &element);
@@ -54,10 +56,11 @@ __dpa_global__ void handle(uint64_t argument) {
         doca_dpa_dev_thread_finish();
     if (notes)
         notes->past_the_end++;
+    __dpa_thread_memory_writeback();
 }
 
 __dpa_global__ void signal_event(doca_dpa_dev_sync_event_t event) {
-    doca_dpa_dev_sync_event_update_add(event, 1);
+    raise_by(event, 1);
     doca_dpa_dev_thread_reschedule();
 }
 
@@ -129,7 +132,7 @@ __dpa_global__ void copy_all(uint64_t argument) {
         doca_dpa_dev_completion_ack(copies->completion, 1);
     }
     __dpa_thread_memory_writeback();
-    doca_dpa_dev_sync_event_update_add(copies->done, 1);
+    raise_by(copies->done, 1);
     doca_dpa_dev_thread_finish();
 }
 
@@ -138,25 +141,29 @@ __dpa_rpc__ uint64_t has_element(doca_dpa_dev_completion_t completion) {
     return (uint64_t)doca_dpa_dev_get_completion(completion, &element);
 }
 
-__dpa_rpc__ uint64_t window_store(doca_dpa_dev_mmap_t mmap, uint64_t address, uint32_t index, uint8_t value,
-                                  uint8_t writes_back) {
-    ((volatile uint8_t *)doca_dpa_dev_mmap_get_external_ptr(mmap, address))[index] = value;
+__dpa_rpc__ uint64_t window_store(doca_dpa_dev_mmap_t mmap, uint64_t address, uint32_t index, uint32_t value,
+                                  uint32_t writes_back) {
+    ((volatile uint8_t *)doca_dpa_dev_mmap_get_external_ptr(mmap, address))[index] = (uint8_t)value;
     if (writes_back)
         __dpa_thread_window_writeback();
     return 0;
 }
 
-/* Reads a word before the host changes it, after, and after an invalidation: one digit each. */
-__dpa_rpc__ uint64_t window_reads(doca_dpa_dev_buf_arr_t array, doca_dpa_dev_sync_event_t opened,
-                                  doca_dpa_dev_sync_event_t changed) {
-    volatile uint64_t *word = (uint64_t *)doca_dpa_dev_buf_get_external_ptr(doca_dpa_dev_buf_array_get_buf(array, 1));
+/*
+ * Reads a word before the host changes it, after, and after an invalidation: one digit each. It answers in the next
+ * words, because an event of the host's would take the thread's one window away.
+ */
+__dpa_global__ void window_reads(doca_dpa_dev_buf_arr_t array, doca_dpa_dev_sync_event_t changed) {
+    volatile uint64_t *words = (uint64_t *)doca_dpa_dev_buf_get_external_ptr(doca_dpa_dev_buf_array_get_buf(array, 1));
     __dpa_thread_window_read_inv();
-    uint64_t before = *word;
-    doca_dpa_dev_sync_event_update_set(opened, 1);
+    uint64_t before = words[0];
+    words[1] = 1;
+    __dpa_thread_window_writeback();
     doca_dpa_dev_sync_event_wait_gt(changed, 0, UINT64_MAX);
-    uint64_t stale = *word;
+    uint64_t stale = words[0];
     __dpa_thread_window_read_inv();
-    return before * 100 + stale * 10 + *word;
+    words[2] = before * 100 + stale * 10 + words[0];
+    __dpa_thread_window_writeback();
 }
 
 __dpa_rpc__ uint64_t first_bytes(uint64_t mmaps, uint64_t addresses, uint32_t count) {
@@ -185,7 +192,7 @@ __dpa_rpc__ uint64_t table_take(doca_dpa_dev_hash_table_t table, uint32_t key) {
 
 __dpa_rpc__ uint64_t counters_advance(void) {
     uint64_t cycles = __dpa_thread_cycles(), time = __dpa_thread_time(), retired = __dpa_thread_inst_ret();
-    for (volatile int i = 0; i < 100000; i++) {
+    for (volatile int i = 0; i < 1000; i++) {
         __dpa_thread_fence(__DPA_HEAP, __DPA_RW, __DPA_RW);
         __dpa_thread_memory_fence(__DPA_R, __DPA_W);
         __dpa_thread_outbox_fence(__DPA_W, __DPA_W);

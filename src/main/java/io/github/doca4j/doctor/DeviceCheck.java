@@ -14,6 +14,9 @@ import java.util.function.Function;
 
 /** Lists the devices, and opens the one for the smoke test. */
 final class DeviceCheck {
+    static final String PARTITION_ADVICE =
+            "From the host, a BlueField's function has no execution units until dpaeumgmt, on the card's Arm side, gives it an execution-unit partition, or the card is in NIC mode.";
+
     private static final String CHECK = "devices";
 
     private DeviceCheck() {}
@@ -33,7 +36,8 @@ final class DeviceCheck {
                         CHECK,
                         Finding.Status.FAILED,
                         "no device has a DPA\n" + DeviceInfo.table(devices),
-                        "Use a BlueField-3, or a ConnectX-7 or later; a BlueField-2 has no DPA. If this is one of those, check that its firmware fits the DOCA release, and that its mode lets this side use the DPA.");
+                        "Use a BlueField-3, or a ConnectX-7 or later; a BlueField-2 has no DPA. If this is one of those, check that its firmware fits the DOCA release, and that its mode lets this side use the DPA. "
+                                + PARTITION_ADVICE);
             } else {
                 Device device = choice.apply(doca);
                 notes.add(Finding.ok(CHECK, DeviceInfo.table(devices)));

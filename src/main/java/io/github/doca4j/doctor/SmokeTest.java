@@ -24,8 +24,8 @@ final class SmokeTest {
                 "Clear up the warnings and failures above. Building needs make, gcc and the dpacc of this DOCA release.";
         try {
             DpaApp app = DpaApp.compile(Kit.root().resolve("dpa-src/smoke/smoke.c"));
-            nextStep =
-                    "Choose a physical function that has a DPA. Check that this user may open it, and that its firmware fits the DOCA release.";
+            nextStep = "Choose a physical function that has a DPA. Check that this user may open it, and that its"
+                    + " firmware fits the DOCA release. " + DeviceCheck.PARTITION_ADVICE;
             Dpa dpa = device.startDpa(app);
             DeviceCheck.noteLimits(dpa, notes);
             nextStep = "Run the doctor again with --debug and --json, and attach both outputs to a bug report.";

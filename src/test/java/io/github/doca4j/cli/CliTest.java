@@ -30,7 +30,7 @@ class CliTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"launch, 2", "threads, 3"})
+    @CsvSource({"launch, 3", "threads, 3"})
     void eachDemoChecksItsResultAndNamesTheBackend(String example, int checks) {
         String output = Child.cli("demo", example).succeed();
         assertThat(output).startsWith("Backend: " + Backend.current());

@@ -28,10 +28,11 @@ class ShellTest {
                 devices()
                 System.out.println("listed" + doca.devices());
                 String source = \"""
+                    #include <dpaintrin.h>
                     #include "factor.h"
                     struct pair { unsigned a, b; } __dpa_global__;
                     __dpa_rpc__ unsigned long add(struct pair p) { return p.a + p.b; }
-                    __dpa_global__ void scale(unsigned long at) { *(volatile long *)at *= FACTOR; }
+                    __dpa_global__ void scale(unsigned long at) { *(long *)at *= FACTOR; __dpa_thread_memory_writeback(); }
                     \""";
                 record Pair(int a, int b) {}
                 interface Kernels { long add(Pair p); Launched scale(Launch launch, DeviceBuffer at); }

@@ -33,8 +33,12 @@ class DpaThreadTest extends DpaTest {
     }
 
     private DpaThread.Builder handler(int ending) {
+        return handler(ending, runs);
+    }
+
+    private DpaThread.Builder handler(int ending, SyncEvent counter) {
         return DpaThread.builder(dpa, "handle")
-                .argument(DeviceStruct.upload(dpa, "job", new Job(null, runs, null, ending)));
+                .argument(DeviceStruct.upload(dpa, "job", new Job(null, counter, null, ending)));
     }
 
     private DeviceStruct<Notes> notes() {
@@ -129,13 +133,17 @@ class DpaThreadTest extends DpaTest {
     @Test
     void aGroupGivesRanksAndATableWakesThemAll() {
         List<DeviceStruct<Notes>> notes = Stream.generate(this::notes).limit(5).toList();
-        DpaThreadGroup group = DpaThreadGroup.start(notes.stream()
-                .map(own -> handler(Programs.RESCHEDULE).localStorage(own))
+        List<SyncEvent> counters = Stream.generate(() -> dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST))
+                .limit(5)
+                .toList();
+        DpaThreadGroup group = DpaThreadGroup.start(IntStream.range(0, 5)
+                .mapToObj(
+                        rank -> handler(Programs.RESCHEDULE, counters.get(rank)).localStorage(notes.get(rank)))
                 .toList());
         DeviceTable<Notification> table = DeviceTable.upload(
                 dpa, group.threads().stream().map(DpaThreadTest::arm).toList());
         dpa.launch("wake_all", Launch.threads(5), table).await(SOON);
-        runs.awaitAtLeast(5, SOON);
+        counters.forEach(counter -> counter.awaitAtLeast(1, SOON));
         assertThat(notes)
                 .map(DeviceStruct::read)
                 .isEqualTo(IntStream.range(0, 5)

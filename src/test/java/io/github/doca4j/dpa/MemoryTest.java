@@ -9,13 +9,13 @@ import io.github.doca4j.DeviceBuffer;
 import io.github.doca4j.DocaError;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Launch;
+import io.github.doca4j.Launched;
 import io.github.doca4j.Scope;
 import io.github.doca4j.SyncEvent;
 import io.github.doca4j.testing.DpaTest;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -53,15 +53,14 @@ class MemoryTest extends DpaTest {
         emulator();
         HostMemory memory = HostMemory.allocate(dpa, 128);
         memory.segment().set(JAVA_LONG, 64, 1);
-        SyncEvent opened = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
         SyncEvent changed = dpa.newEvent(SyncEvent.Direction.HOST_TO_DPA);
         BufferArray array = memory.newBufferArray(0, 2, 64);
-        CompletableFuture<Long> digits =
-                CompletableFuture.supplyAsync(() -> dpa.call("window_reads", array, opened, changed));
-        opened.awaitAtLeast(1, SOON);
+        Launched reads = dpa.launch("window_reads", Launch.threads(1), array, changed);
+        eventually(() -> memory.segment().get(JAVA_LONG, 72) == 1);
         memory.segment().set(JAVA_LONG, 64, 2);
         changed.set(1);
-        assertThat(digits.join()).isEqualTo(112);
+        reads.await(SOON);
+        assertThat(memory.segment().get(JAVA_LONG, 80)).isEqualTo(112);
     }
 
     @Test

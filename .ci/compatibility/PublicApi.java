@@ -1,0 +1,64 @@
+import java.io.IOException;
+import java.lang.classfile.ClassBuilder;
+import java.lang.classfile.ClassElement;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.FieldModel;
+import java.lang.classfile.Interfaces;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.Superclass;
+import java.lang.constant.ConstantDescs;
+import java.lang.module.ModuleDescriptor;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+
+/**
+ * Writes a jar of the packages that a directory of classes exports, for japicmp. It leaves out the members and
+ * supertypes that name an internal type, since users cannot reach those. Usage: PublicApi CLASSES JAR
+ */
+public final class PublicApi {
+    private PublicApi() {}
+
+    public static void main(String[] arguments) throws IOException {
+        Path classes = Path.of(arguments[0]);
+        ModuleDescriptor module =
+                ModuleDescriptor.read(ByteBuffer.wrap(Files.readAllBytes(classes.resolve("module-info.class"))));
+        try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(Path.of(arguments[1])))) {
+            for (ModuleDescriptor.Exports exported : module.exports()) {
+                if (!exported.isQualified()) {
+                    copyPackage(classes, exported.source().replace('.', '/'), jar);
+                }
+            }
+        }
+    }
+
+    private static void copyPackage(Path classes, String directory, JarOutputStream jar) throws IOException {
+        ClassFile format = ClassFile.of();
+        try (var files = Files.newDirectoryStream(classes.resolve(directory), "*.class")) {
+            for (Path file : files) {
+                jar.putNextEntry(new JarEntry(directory + "/" + file.getFileName()));
+                jar.write(format.transformClass(format.parse(file), PublicApi::copyUnlessInternal));
+            }
+        }
+    }
+
+    private static void copyUnlessInternal(ClassBuilder copy, ClassElement element) {
+        switch (element) {
+            case MethodModel method when isInternal(method.methodType().stringValue()) -> {}
+            case FieldModel field when isInternal(field.fieldType().stringValue()) -> {}
+            case Superclass parent
+            when isInternal(parent.superclassEntry().asInternalName()) -> copy.withSuperclass(ConstantDescs.CD_Object);
+            case Interfaces all ->
+                copy.withInterfaces(all.interfaces().stream()
+                        .filter(type -> !isInternal(type.asInternalName()))
+                        .toList());
+            default -> copy.with(element);
+        }
+    }
+
+    private static boolean isInternal(String signature) {
+        return signature.contains("io/github/doca4j/internal/");
+    }
+}

@@ -3,10 +3,10 @@ package io.github.doca4j.dpa;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.doca4j.CloseException;
-import io.github.doca4j.DocaError;
 import io.github.doca4j.dpa.World.Kind;
 import io.github.doca4j.dpa.World.Step;
 import io.github.doca4j.emulator.Emulator;
+import io.github.doca4j.testing.NeedsEmulator;
 import io.github.doca4j.testing.TraceJudge;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,8 +33,9 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 
 /**
- * Random lives of resources, judged by the emulator's native trace. On hardware they still run, and must end without
- * an unexpected exception. {@code -Dlifecycle.rounds=N} makes them N times as long, with other seeds.
+ * Random lives of resources, judged by the emulator's native trace. On hardware those that inject no failure still run,
+ * and must end without an unexpected exception. {@code -Dlifecycle.rounds=N} makes them N times as long, with other
+ * seeds.
  */
 class LifecycleProperties {
     private static final int ROUNDS = Integer.getInteger("lifecycle.rounds", 1);
@@ -49,6 +50,7 @@ class LifecycleProperties {
                 .map(kind -> net.jqwik.api.Tuple.of(
                         switch (kind) {
                             case DEVICE, DPA, VALIDATED_DPA -> 1;
+                            case ABANDONED_RPC, GATED_BURST -> 2;
                             case CLOSE -> 16;
                             case THREAD, RUN_AND_WAKE, LAUNCH -> 8;
                             default -> 4;
@@ -72,7 +74,7 @@ class LifecycleProperties {
                 world.doca.close();
                 world.cleanUp();
             }
-            world.assertAllClosed();
+            world.assertAllEnded();
             if (emulator != null) {
                 TraceJudge.assertClean(emulator);
             }
@@ -106,18 +108,17 @@ class LifecycleProperties {
                 }));
     }
 
+    @NeedsEmulator
     @Property(tries = 150, seed = "3")
     void aFailureAtAnyPointEndsClean(@ForAll("lives") List<Step> life, @ForAll @IntRange(min = 1, max = 400) int call) {
-        if (Emulator.isInUse()) {
-            forEachRound(life, steps -> playWithFailure(steps, call));
-        }
+        forEachRound(life, steps -> playWithFailure(steps, call));
     }
 
     /** Returns whether the failure happened. */
     private static boolean playWithFailure(List<Step> steps, int call) {
         AtomicBoolean happened = new AtomicBoolean();
         judged((world, emulator) -> {
-            emulator.failAnyCall(call, DocaError.DRIVER);
+            world.planFailure(call);
             steps.forEach(world::take);
             try {
                 world.doca.close();
@@ -129,11 +130,9 @@ class LifecycleProperties {
         return happened.get();
     }
 
+    @NeedsEmulator
     @Example
     void aFailureAtEachNativeCallInTurnEndsClean() {
-        if (!Emulator.isInUse()) {
-            return;
-        }
         List<Step> everything = everyStepOnce();
         int call = 1;
         while (playWithFailure(everything, call)) {

@@ -1,6 +1,7 @@
 package io.github.doca4j.dpa;
 
 import io.github.doca4j.Device;
+import io.github.doca4j.DocaCallException;
 import io.github.doca4j.Resource;
 import io.github.doca4j.SyncEvent;
 import io.github.doca4j.comch.MessageReceiver;
@@ -16,7 +17,6 @@ import io.github.doca4j.gpi.Gpu;
 import io.github.doca4j.gpi.GpuMemory;
 import io.github.doca4j.rdma.Rdma;
 import io.github.doca4j.rdma.RdmaPort;
-import io.github.doca4j.testing.Apps;
 import io.github.doca4j.verbs.ProtectionDomain;
 import io.github.doca4j.verbs.QueuePair;
 import io.github.doca4j.verbs.VerbsContext;
@@ -42,7 +42,7 @@ record NetworkSteps(World world, Random random) {
                 RdmaPort port = pick(RdmaPort.class);
                 add(port.importEvent(port.export(add(port.dpa().newEvent(SyncEvent.Direction.REMOTE_TO_HOST)))));
             }
-            case SENDER -> add(MessageSender.to(pick(DpaThread.class), 2, 8)).trySend(new byte[8]);
+            case SENDER -> add(newSender(pick(DpaThread.class))).trySend(new byte[8]);
             case RECEIVER ->
                 add(MessageReceiver.from(pick(Completion.class), 2, 8)).tryReceive();
             case VERBS_DOMAIN ->
@@ -50,16 +50,29 @@ record NetworkSteps(World world, Random random) {
                         .device());
             case QUEUE_PAIR -> {
                 ProtectionDomain domain = pick(ProtectionDomain.class);
-                Completion completion = add(Completion.polled(add(domain.startDpa(Apps.get("threads"))), 2));
+                Completion completion = add(Completion.polled(add(domain.startDpa(World.APP)), 2));
                 QueuePair pair = add(domain.queuePairBuilder(completion).create());
                 pair.connect(pair.descriptor());
             }
             default -> {
                 // A BlueField's host need not have a GPU.
-                if (Emulator.isInUse()) {
-                    actOnGpi(kind);
+                if (!Emulator.isInUse()) {
+                    throw new World.NotCarriedOut();
                 }
+                actOnGpi(kind);
             }
+        }
+    }
+
+    /** Unlike the other triggers, a sender leaves it to DOCA to refuse a thread that is stopped. */
+    private static MessageSender newSender(DpaThread thread) {
+        try {
+            return MessageSender.to(thread, 2, 8);
+        } catch (DocaCallException refusal) {
+            if (!thread.isRunning() && refusal.getMessage().matches(".*completion_start .*BAD_STATE.*")) {
+                throw new World.NotCarriedOut();
+            }
+            throw refusal;
         }
     }
 

@@ -8,10 +8,13 @@ import io.github.doca4j.DeviceBuffer;
 import io.github.doca4j.DeviceInfo;
 import io.github.doca4j.Doca;
 import io.github.doca4j.DocaCallException;
+import io.github.doca4j.DocaError;
 import io.github.doca4j.DocaException;
 import io.github.doca4j.Dpa;
+import io.github.doca4j.DpaApp;
 import io.github.doca4j.Launch;
 import io.github.doca4j.LaunchChain;
+import io.github.doca4j.Launched;
 import io.github.doca4j.MissingFunctionException;
 import io.github.doca4j.Resource;
 import io.github.doca4j.Scope;
@@ -19,14 +22,16 @@ import io.github.doca4j.SyncEvent;
 import io.github.doca4j.ValidationResources;
 import io.github.doca4j.dpa.Programs.Job;
 import io.github.doca4j.emulator.Emulator;
-import io.github.doca4j.internal.Directories;
 import io.github.doca4j.testing.Apps;
+import io.github.doca4j.testing.DpaTest;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Carries out steps on resources of every type, whether those are still open or not. Safe for several threads. */
 final class World {
@@ -44,6 +49,7 @@ final class World {
         TABLE,
         THREAD,
         GROUP,
+        EVENT_CHANNEL,
         COMPLETION,
         POLLED_COMPLETION,
         REWRITE,
@@ -69,8 +75,11 @@ final class World {
         COPY,
         SET_EVENT,
         RPC,
+        ABANDONED_RPC,
+        TRACE,
         LAUNCH,
         CHAINED_LAUNCH,
+        GATED_BURST,
         STOP_THREAD,
         CLOSE,
         CLOSE_SCOPE,
@@ -80,18 +89,41 @@ final class World {
     /** The choice picks among the resources that exist when the step is taken. */
     record Step(Kind kind, int choice) {}
 
-    private static final class NothingToPick extends RuntimeException {
+    /** Ends a step that finds nothing to work on, or that this backend cannot take. */
+    static final class NotCarriedOut extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
+
+    static final DpaApp APP = DpaApp.compile(Apps.source("threads"), Apps.source("lifecycle"));
+    static final int BUFFER_BYTES = 64;
 
     final Doca doca = Doca.open();
     private final Emulator emulator;
     private final List<Resource> resources = new CopyOnWriteArrayList<>();
     private final Set<Path> outputDirectories = ConcurrentHashMap.newKeySet();
+    private final List<Launched> gatedLaunches = new CopyOnWriteArrayList<>();
+
+    private final Set<Dpa> contextsWithListeners = ConcurrentHashMap.newKeySet();
+    private final AtomicLong nextToken = new AtomicLong();
+    private final Set<Long> tracedTokens = ConcurrentHashMap.newKeySet();
+    private final Set<Long> heardTokens = ConcurrentHashMap.newKeySet();
+
+    private volatile boolean expectsFailures;
 
     /** The emulator is null on hardware. */
     World(Emulator emulator) {
         this.emulator = emulator;
+    }
+
+    /** Makes the nth DOCA call from now fail. */
+    void planFailure(int nth) {
+        expectsFailures = true;
+        emulator.failAnyCall(nth, DocaError.DRIVER);
+    }
+
+    /** Until a failure or a fault is planned, DOCA must accept every call and every close must succeed. */
+    boolean expectsFailures() {
+        return expectsFailures;
     }
 
     /** Returns whether it was carried out, as opposed to refused with one of the documented exceptions. */
@@ -99,15 +131,20 @@ final class World {
         try {
             act(step.kind, new Random(step.choice));
             return true;
-        } catch (NothingToPick | DocaCallException | CloseException | MissingFunctionException expected) {
+        } catch (NotCarriedOut | MissingFunctionException expected) {
             return false;
         } catch (IllegalStateException | IllegalArgumentException refusal) {
             assertThat(refusal)
-                    .hasMessageFindingMatch(
-                            "closed|unrelated|stopped|must outlive|cannot be extended|one C type|Nothing can trigger|Kernels cannot use|has no RDMA");
+                    .hasMessageFindingMatch("closed|unrelated|stopped|must outlive|cannot be extended|one C type"
+                            + "|Nothing can trigger|Kernels cannot use|has no RDMA|event channel");
             return false;
-        } catch (DocaException injectedDuringListing) {
-            assertThat(injectedDuringListing).hasMessageFindingMatch("No device|refused the resources|no longer there");
+        } catch (DocaException failure) {
+            if (!expectsFailures) {
+                throw new AssertionError(step + " failed, although no failure or fault was planned", failure);
+            }
+            if (!(failure instanceof DocaCallException || failure instanceof CloseException)) {
+                assertThat(failure).hasMessageFindingMatch("No device|refused the resources|no longer there");
+            }
             return false;
         }
     }
@@ -121,7 +158,7 @@ final class World {
                 .filter(resource -> anyState || resource.isOpen())
                 .toList();
         if (candidates.isEmpty()) {
-            throw new NothingToPick();
+            throw new NotCarriedOut();
         }
         return candidates.get(random.nextBoolean() ? candidates.size() - 1 : random.nextInt(candidates.size()));
     }
@@ -132,6 +169,29 @@ final class World {
             outputDirectories.add(dpa.outputDirectory());
         }
         return resource;
+    }
+
+    void expectToEnd(Launched launch) {
+        gatedLaunches.add(launch);
+    }
+
+    private void startWithListener(Dpa.Builder builder) {
+        contextsWithListeners.add(add(builder.onTrace(trace -> {
+                    heardTokens.add(trace.arg1());
+                    if (trace.arg1() % 3 == 0) {
+                        throw new UnsupportedOperationException("A listener that fails must not affect any step.");
+                    }
+                })
+                .start()));
+    }
+
+    private void trace(Dpa dpa) {
+        if (!contextsWithListeners.contains(dpa.base())) {
+            throw new NotCarriedOut();
+        }
+        long token = nextToken.incrementAndGet();
+        dpa.call("trace_token", token);
+        tracedTokens.add(token);
     }
 
     private Job job(Random random) {
@@ -152,21 +212,19 @@ final class World {
     private void act(Kind kind, Random random) {
         switch (kind) {
             case DEVICE -> add(doca.dpaDevice());
-            case DPA -> add(pick(Device.class, random).startDpa(Apps.get("threads")));
+            case DPA -> startWithListener(pick(Device.class, random).dpaBuilder(APP));
             case VALIDATED_DPA -> {
-                if (emulator != null) {
-                    ValidationResources allowed = add(emulator.newValidationResources(doca, List.of(16), List.of(0)));
-                    add(pick(Device.class, random)
-                            .dpaBuilder(Apps.get("threads"))
-                            .validateAgainst(allowed)
-                            .start());
+                if (emulator == null) {
+                    throw new NotCarriedOut();
                 }
+                ValidationResources allowed = add(emulator.newValidationResources(doca, List.of(16), List.of(0)));
+                startWithListener(pick(Device.class, random).dpaBuilder(APP).validateAgainst(allowed));
             }
             case EXTENSION -> {
                 DeviceInfo child = doca.devices().stream()
                         .filter(info -> info.functionType().compareTo(DeviceInfo.FunctionType.VF) >= 0)
                         .findFirst()
-                        .orElseThrow(NothingToPick::new);
+                        .orElseThrow(NotCarriedOut::new);
                 add(pick(Dpa.class, random).extend(doca.device(child)));
             }
             case SCOPE ->
@@ -175,7 +233,7 @@ final class World {
                                 ? doca.nested()
                                 : pick(Scope.class, random).nested());
             case OWN -> pick(Scope.class, random).own(pick(Resource.class, random));
-            case BUFFER -> add(pick(Dpa.class, random).upload(new long[8]));
+            case BUFFER -> add(pick(Dpa.class, random).upload(new byte[BUFFER_BYTES]));
             case EVENT ->
                 add(pick(Dpa.class, random)
                         .newEvent(List.of(SyncEvent.Direction.values())
@@ -195,6 +253,12 @@ final class World {
                 add(DpaThreadGroup.start(List.of(thread(dpa, random), thread(dpa, random))))
                         .threads()
                         .forEach(this::add);
+            }
+            case EVENT_CHANNEL -> {
+                DpaThread thread = add(
+                        thread(pick(Dpa.class, random), random).eventChannel(2).start());
+                add(thread.newCompletion(2));
+                thread.run();
             }
             case COMPLETION -> add(pick(DpaThread.class, random).newCompletion(2));
             case POLLED_COMPLETION -> add(Completion.polled(pick(Dpa.class, random), 2));
@@ -236,6 +300,8 @@ final class World {
                 HostMemory memory = pick(HostMemory.class, random);
                 memory.dpa().call("window_store", memory, memory.address(), 0, 1, true);
             }
+            case ABANDONED_RPC -> new WorkSteps(this, random).abandonAnRpc();
+            case TRACE -> trace(pick(Dpa.class, random));
             case LAUNCH ->
                 pick(Dpa.class, random)
                         .launch(
@@ -252,19 +318,34 @@ final class World {
                         random.nextBoolean() ? launch : launch.in(pick(LaunchChain.class, random)),
                         pick(DeviceBuffer.class, random));
             }
+            case GATED_BURST -> new WorkSteps(this, random).launchAGatedBurst();
             case STOP_THREAD -> pick(DpaThread.class, random).stop();
             case CLOSE -> pick(Resource.class, random).close();
             case CLOSE_SCOPE -> pick(Scope.class, random).close();
-            case FAULT -> pick(Dpa.class, random).call("crash", 8);
+            case FAULT -> {
+                Dpa dpa = pick(Dpa.class, random);
+                expectsFailures = true;
+                dpa.call("crash", 8);
+            }
         }
     }
 
     /** Removes the crash files of the faults that were provoked. */
     void cleanUp() {
-        outputDirectories.forEach(directory -> Directories.delete(directory.toFile()));
+        for (Path directory : outputDirectories) {
+            File[] crashFiles = directory.toFile().listFiles();
+            if (crashFiles != null) {
+                List.of(crashFiles).forEach(File::delete);
+                directory.toFile().delete();
+            }
+        }
     }
 
-    void assertAllClosed() {
+    void assertAllEnded() {
         assertThat(resources).noneMatch(Resource::isOpen);
+        if (!expectsFailures) {
+            assertThat(gatedLaunches).allMatch(Launched::isDone);
+        }
+        DpaTest.eventually(() -> heardTokens.containsAll(tracedTokens));
     }
 }

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "comch.h"
-#include "core/region.h"
+#include "core/process/region.h"
 
 #define PRODUCER_CALL(producer) EMU_CALL(producer, EMU_PRODUCER)
 

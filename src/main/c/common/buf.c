@@ -2,7 +2,7 @@
 #include <doca_buf.h>
 #include <doca_buf_inventory.h>
 
-#include "core/region.h"
+#include "core/process/region.h"
 
 struct doca_buf_inventory {
     struct emu_object object;

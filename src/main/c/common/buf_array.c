@@ -1,7 +1,7 @@
 #include <doca_buf_array.h>
 #include <doca_dpa.h>
 
-#include "core/region.h"
+#include "core/process/region.h"
 
 /* The layouts that the inline functions of doca_dpa_dev_buf.h read. */
 struct device_buf {

@@ -1,10 +1,10 @@
-#include "core/log.h"
+#include "core/call/log.h"
 
 #include <fcntl.h>
 #include <stdarg.h>
 #include <string.h>
 
-#include "core/call.h"
+#include "core/call/call.h"
 
 #define REQUIRE_LEVEL(level) EMU_REQUIRE(is_level(level), INVALID_VALUE, "%u is no log level", level)
 

@@ -2,8 +2,9 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include "core/region.h"
-#include "core/window.h"
+#include "core/fabric/descriptor.h"
+#include "core/process/region.h"
+#include "core/process/window.h"
 
 #define ALL_ACCESS_FLAGS 127
 #define REMOTE_STORES (DOCA_ACCESS_FLAG_RDMA_WRITE | DOCA_ACCESS_FLAG_RDMA_ATOMIC)

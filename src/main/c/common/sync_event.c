@@ -1,7 +1,8 @@
 #include <doca_sync_event.h>
 #include <sched.h>
 
-#include "core/process.h"
+#include "core/fabric/descriptor.h"
+#include "core/process/process.h"
 
 #define EVENT_CALL(event)                                                                                              \
     EMU_CALL(event, EMU_SYNC_EVENT);                                                                                   \

@@ -2,7 +2,7 @@
 #include <doca_uar.h>
 #include <doca_umem.h>
 
-#include "core/process.h"
+#include "core/process/process.h"
 
 struct doca_uar {
     struct emu_object object;

@@ -5,7 +5,7 @@
 #include <doca_ctx.h>
 #include <doca_pe.h>
 
-#include "process.h"
+#include "core/process/process.h"
 
 struct doca_pe {
     struct emu_object object;

@@ -5,8 +5,19 @@
 #include <doca4j_emu_app.h>
 #include <doca_dpa.h>
 
-#include "call.h"
-#include "descriptor.h"
+#include "core/call/call.h"
+
+/* What a peer is told of an exported object. */
+struct emu_descriptor {
+    uint32_t version;
+    /* The enum emu_kind of what it describes. */
+    uint32_t kind;
+    uint32_t host, gid_index;
+    /* A memory key, an event's id or an endpoint's number. */
+    uint64_t name;
+    uint64_t address, length;
+    uint64_t checksum;
+};
 
 struct emu_profile {
     const char *name;

@@ -1,4 +1,4 @@
-/* The kernel's side of windows onto host memory; core/window.h has the model. */
+/* The kernel's side of windows onto host memory; core/process/window.h has the model. */
 #include <doca_dpa_dev_buf.h>
 #include <dpaintrin.h>
 

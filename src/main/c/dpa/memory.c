@@ -1,7 +1,7 @@
 /* The DPA heap and its copies, and hash tables. */
 #include <string.h>
 
-#include "core/region.h"
+#include "core/process/region.h"
 #include "dpa.h"
 
 #define MAX_HASH_ENTRIES (1u << 24)

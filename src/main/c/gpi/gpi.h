@@ -4,7 +4,7 @@
 
 #include <doca_gpi.h>
 
-#include "core/endpoint.h"
+#include "core/fabric/endpoint.h"
 
 /* From 3.6, doca_gpi_gpu_channel_get gives a handle that must be exported before a kernel can use it. */
 #define CPU_SIDE_BIT (EMU_RELEASE_NUMBER >= 306 ? 1ull << 63 : 0)

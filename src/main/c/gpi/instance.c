@@ -1,7 +1,7 @@
 /* GPI instances and their domains. */
 #include "gpi.h"
 
-#include "core/region.h"
+#include "core/process/region.h"
 
 doca_error_t doca_gpi_create(struct doca_dev *dev, struct doca_gpi **gpi) {
     EMU_CALL(dev, EMU_DEV);

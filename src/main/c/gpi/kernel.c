@@ -1,7 +1,7 @@
 /* The stand-in for a CUDA kernel that works on a channel. */
 #include <doca4j_emu.h>
 
-#include "core/region.h"
+#include "core/process/region.h"
 #include "gpi.h"
 
 static doca_error_t find_channel(uint64_t handle, struct doca_gpi_channel **channel) {

@@ -4,7 +4,7 @@
 
 #include <doca_gpunetio.h>
 
-#include "core/call.h"
+#include "core/call/call.h"
 
 #define GPU_ADDRESS "0000:CA:00.0"
 

@@ -1,7 +1,7 @@
 #include <doca_rdma.h>
 #include <string.h>
 
-#include "core/endpoint.h"
+#include "core/fabric/endpoint.h"
 
 /* Real tables are longer than their used part too. */
 #define GID_TABLE_SIZE 8

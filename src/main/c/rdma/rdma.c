@@ -2,7 +2,7 @@
 #include <doca_rdma.h>
 
 #include "core/ctx.h"
-#include "core/endpoint.h"
+#include "core/fabric/endpoint.h"
 #include "dpa/dpa.h"
 
 #define DEFAULT_QUEUE_SIZE 128

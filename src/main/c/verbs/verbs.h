@@ -4,7 +4,7 @@
 
 #include <doca_verbs.h>
 
-#include "core/endpoint.h"
+#include "core/fabric/endpoint.h"
 #include "dpa/dpa.h"
 
 struct doca_verbs_context {

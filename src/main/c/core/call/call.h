@@ -8,8 +8,8 @@
 #include <doca_error.h>
 #include <stdlib.h>
 
-#include "list.h"
-#include "protocol.h"
+#include "core/list.h"
+#include "core/protocol.h"
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, position + 1)))
 

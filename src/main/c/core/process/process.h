@@ -4,8 +4,8 @@
 
 #include <pthread.h>
 
+#include "core/model.h"
 #include "heap.h"
-#include "model.h"
 
 struct emu_process {
     struct doca_dpa *dpa;

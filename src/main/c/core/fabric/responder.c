@@ -1,8 +1,8 @@
 /* The target's side of endpoints: carries out a peer's packet, or refuses it and changes nothing. */
 #include <string.h>
 
+#include "core/process/region.h"
 #include "endpoint.h"
-#include "region.h"
 
 static struct doca_sync_event *exported_event(uint64_t id) {
     struct doca_sync_event *event = emu_find(EMU_SYNC_EVENT, id);

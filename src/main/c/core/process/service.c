@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-#include "log.h"
+#include "core/call/log.h"
 #include "process.h"
 #include "region.h"
 #include "window.h"

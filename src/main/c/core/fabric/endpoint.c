@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "log.h"
-#include "region.h"
+#include "core/call/log.h"
+#include "core/process/region.h"
 
 #define RETRY_NANOSECONDS EMU_MILLISECOND
 #define SILENCE_NANOSECONDS (2000 * EMU_MILLISECOND)

@@ -2,8 +2,8 @@
 #ifndef EMU_ENDPOINT_H_
 #define EMU_ENDPOINT_H_
 
+#include "descriptor.h"
 #include "fabric.h"
-#include "model.h"
 
 #define EMU_MAX_QUEUE_DEPTH 32768
 /* As a count of retries after "no receive posted". */

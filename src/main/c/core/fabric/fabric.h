@@ -2,7 +2,7 @@
 #ifndef EMU_FABRIC_H_
 #define EMU_FABRIC_H_
 
-#include "call.h"
+#include "core/call/call.h"
 
 #define EMU_MAX_TRANSFER_BYTES (1u << 30)
 /* Index 0 is a link-local IPv6 address and index 1 an IPv4 one. Both hold the host's number. */

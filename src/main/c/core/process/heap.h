@@ -2,7 +2,7 @@
 #ifndef EMU_HEAP_H_
 #define EMU_HEAP_H_
 
-#include "call.h"
+#include "core/call/call.h"
 
 #define EMU_HEAP_BINS 64
 

@@ -2,18 +2,7 @@
 #ifndef EMU_DESCRIPTOR_H_
 #define EMU_DESCRIPTOR_H_
 
-#include "call.h"
-
-struct emu_descriptor {
-    uint32_t version;
-    /* The enum emu_kind of what it describes. */
-    uint32_t kind;
-    uint32_t host, gid_index;
-    /* A memory key, an event's id or an endpoint's number. */
-    uint64_t name;
-    uint64_t address, length;
-    uint64_t checksum;
-};
+#include "core/model.h"
 
 /* Fills in the version, host and checksum, and starts listening for peers. */
 doca_error_t emu_descriptor_seal(struct emu_descriptor *descriptor);

@@ -10,8 +10,14 @@ static int compare_ranges(const void *left, const void *right) {
     return (a->offset >= b->offset + b->span) - (b->offset >= a->offset + a->span);
 }
 
-static unsigned bin_of(uint64_t span) {
-    return 63 - (unsigned)__builtin_clzll(span);
+static int compare_spans(const void *left, const void *right) {
+    const struct emu_block *a = left, *b = right;
+    return a->span != b->span ? (a->span > b->span) - (a->span < b->span) : compare_ranges(a, b);
+}
+
+static void list_as_free(struct emu_heap *heap, struct emu_block *block) {
+    if (tsearch(block, &heap->free_tree, compare_spans) == NULL)
+        abort();
 }
 
 static void add_free_block(struct emu_heap *heap, struct link *before, uint64_t offset, uint64_t span) {
@@ -19,13 +25,11 @@ static void add_free_block(struct emu_heap *heap, struct link *before, uint64_t 
     block->offset = offset;
     block->span = span;
     list_append(before, &block->by_offset);
-    list_append(&heap->bins[bin_of(span)], &block->in_bin);
+    list_as_free(heap, block);
 }
 
 void emu_heap_init(struct emu_heap *heap, uint64_t span) {
     list_init(&heap->blocks);
-    for (unsigned bin = 0; bin < EMU_HEAP_BINS; bin++)
-        list_init(&heap->bins[bin]);
     add_free_block(heap, &heap->blocks, 0, span);
 }
 
@@ -34,6 +38,7 @@ static void keep(void *block) {
 }
 
 void emu_heap_release(struct emu_heap *heap) {
+    tdestroy(heap->free_tree, keep);
     tdestroy(heap->used_tree, keep);
     FOR_EACH (block, struct emu_block, by_offset, &heap->blocks) {
         if (block->owner)
@@ -42,14 +47,25 @@ void emu_heap_release(struct emu_heap *heap) {
     }
 }
 
+struct fit_search {
+    uint64_t span;
+    struct emu_block *best;
+};
+
+/* It never reports a match, so tfind descends to a leaf, and the last block that fits on the way is the smallest. */
+static int note_fit(const void *key, const void *node) {
+    struct fit_search *search = (struct fit_search *)key;
+    struct emu_block *block = (struct emu_block *)node;
+    if (block->span < search->span)
+        return 1;
+    search->best = block;
+    return -1;
+}
+
 static struct emu_block *find_free_block(struct emu_heap *heap, uint64_t span) {
-    for (unsigned bin = bin_of(span); bin < EMU_HEAP_BINS; bin++) {
-        FOR_EACH (block, struct emu_block, in_bin, &heap->bins[bin]) {
-            if (block->span >= span)
-                return block;
-        }
-    }
-    return NULL;
+    struct fit_search search = {.span = span};
+    tfind(&search, &heap->free_tree, note_fit);
+    return search.best;
 }
 
 struct emu_block *emu_heap_alloc(struct emu_heap *heap, uint64_t size) {
@@ -57,7 +73,7 @@ struct emu_block *emu_heap_alloc(struct emu_heap *heap, uint64_t size) {
     struct emu_block *block = size <= EMU_HEAP_SPAN ? find_free_block(heap, span) : NULL;
     if (block == NULL)
         return NULL;
-    list_remove(&block->in_bin);
+    tdelete(block, &heap->free_tree, compare_spans);
     if (block->span > span)
         add_free_block(heap, block->by_offset.next, block->offset + span, block->span - span);
     block->span = span;
@@ -77,7 +93,7 @@ static void absorb_if_free(struct emu_heap *heap, struct emu_block *block, struc
         block->offset = neighbour->offset;
     block->span += neighbour->span;
     list_remove(&neighbour->by_offset);
-    list_remove(&neighbour->in_bin);
+    tdelete(neighbour, &heap->free_tree, compare_spans);
     free(neighbour);
 }
 
@@ -87,7 +103,7 @@ void emu_heap_free(struct emu_heap *heap, struct emu_block *block) {
     block->owner = NULL;
     absorb_if_free(heap, block, block->by_offset.previous);
     absorb_if_free(heap, block, block->by_offset.next);
-    list_append(&heap->bins[bin_of(block->span)], &block->in_bin);
+    list_as_free(heap, block);
 }
 
 struct emu_block *emu_heap_find(const struct emu_heap *heap, uint64_t offset, uint64_t size) {

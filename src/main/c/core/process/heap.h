@@ -4,10 +4,8 @@
 
 #include "core/call/call.h"
 
-#define EMU_HEAP_BINS 64
-
 struct emu_block {
-    struct link by_offset, in_bin;
+    struct link by_offset;
     uint64_t offset, span;
     /* The bytes that were asked for, or 0 while it is free. */
     uint64_t size;
@@ -17,9 +15,8 @@ struct emu_block {
 
 struct emu_heap {
     struct link blocks;
-    /* Free blocks, by the highest bit of their span. */
-    struct link bins[EMU_HEAP_BINS];
-    void *used_tree;
+    /* Free blocks are ordered by their span, and used ones by their offset. */
+    void *free_tree, *used_tree;
 };
 
 void emu_heap_init(struct emu_heap *heap, uint64_t span);

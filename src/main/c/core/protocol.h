@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -21,14 +22,10 @@
 #define EMU_WINDOW_ALIGNMENT 64
 #define EMU_MILLISECOND 1000000ull
 
-/* A DPA process that ends with this status broke a rule of DOCA's API. */
-#define EMU_EXIT_MISUSE 70
-
 /* The descriptors that a DPA process starts with. Its stderr becomes the crash file. */
 enum emu_fd {
     EMU_FD_REPORT = 2,
     EMU_FD_COMMANDS,
-    EMU_FD_REQUESTS,
     EMU_FD_SHARED,
     EMU_FD_LOG,
     EMU_FD_TRACE,
@@ -50,7 +47,10 @@ static inline uint32_t emu_completion_id(uint64_t handle) {
     return handle & INT32_MAX;
 }
 
-/* Host to device. The comments list arg[], then the reply. */
+/*
+ * Host to device. The comments list arg[], then the reply. The reply to EMU_HELLO also hands over the socket for
+ * requests. The process makes that itself, so no wrapper holds it open, and its end is the end of the process.
+ */
 enum emu_command {
     EMU_HELLO,         /* heap address hint, watchdog ms, log level, base context -> heap address, sanitized */
     EMU_CREATE,        /* handle, context, then what the kind needs */
@@ -181,11 +181,19 @@ struct emu_shared {
     unsigned char rpc_arguments[EMU_MAX_ARGUMENT_BYTES];
     _Alignas(64) struct emu_signal rpc_reply;
     uint64_t rpc_result;
+    /* Set by a process that is about to end because a kernel broke a rule of DOCA's API. */
+    atomic_bool misused;
     _Alignas(64) _Atomic uint64_t launches_finished;
     _Alignas(64) _Atomic uint64_t counters[EMU_MAX_EVENTS];
 };
 
 _Static_assert(sizeof(struct emu_shared) <= EMU_HEAP_OFFSET, "the heap overlaps the control block");
+
+/* The ancillary data of a message that hands over one descriptor. */
+union emu_handover {
+    struct cmsghdr header;
+    unsigned char bytes[CMSG_SPACE(sizeof(int))];
+};
 
 static inline uint64_t emu_clock(clockid_t clock) {
     struct timespec now;

@@ -72,6 +72,8 @@ struct event {
 extern struct device {
     pthread_mutex_t lock;
     struct emu_shared *shared;
+    /* The socket for requests to the host. */
+    int requests;
     const struct doca4j_emu_entry *entries;
     uint64_t base_context;
     uint64_t watchdog_nanoseconds;

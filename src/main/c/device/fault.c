@@ -53,20 +53,22 @@ static void print_user_frames(uintptr_t faulting_pc) {
 }
 
 /* Only the first thread to fault reports, and only for so long. */
-static _Noreturn void die(const char *reason, uintptr_t faulting_pc, int status) {
+static _Noreturn void die(const char *reason, uintptr_t faulting_pc, bool is_misuse) {
     static atomic_flag reporting = ATOMIC_FLAG_INIT;
     if (self)
         self->in_runtime++;
     while (atomic_flag_test_and_set(&reporting))
         pause();
     alarm(REPORT_SECONDS);
+    if (device.shared)
+        device.shared->misused = is_misuse;
     if (self && self->entry)
         dprintf(EMU_FD_REPORT, "%s, in %s (thread %u of %u)\n", reason, self->entry->name, self->rank,
                 self->thread_count);
     else
         dprintf(EMU_FD_REPORT, "%s\n", reason);
     print_user_frames(faulting_pc);
-    _exit(status);
+    _exit(EXIT_FAILURE);
 }
 
 static void on_fault(int signal, siginfo_t *info, void *context) {
@@ -86,7 +88,7 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
         snprintf(reason, sizeof(reason), "Segmentation fault at address %#lx", (uintptr_t)info->si_addr);
     else
         snprintf(reason, sizeof(reason), "%s", strsignal(signal));
-    die(reason, pc, EXIT_FAILURE);
+    die(reason, pc, false);
 }
 
 void faults_init(void) {
@@ -115,5 +117,5 @@ void device_misuse(const char *format, ...) {
     sigemptyset(&overrun);
     sigaddset(&overrun, OVERRUN_SIGNAL);
     pthread_sigmask(SIG_BLOCK, &overrun, NULL);
-    die(reason, 0, EMU_EXIT_MISUSE);
+    die(reason, 0, true);
 }

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -19,8 +20,8 @@ struct device device = {.lock = PTHREAD_MUTEX_INITIALIZER};
 uint64_t request_host(struct emu_message *request, const char *function) {
     static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&one_at_a_time);
-    if (TEMP_FAILURE_RETRY(send(EMU_FD_REQUESTS, request, sizeof(*request), MSG_NOSIGNAL)) <= 0 ||
-        TEMP_FAILURE_RETRY(recv(EMU_FD_REQUESTS, request, sizeof(*request), 0)) <= 0)
+    if (TEMP_FAILURE_RETRY(send(device.requests, request, sizeof(*request), MSG_NOSIGNAL)) <= 0 ||
+        TEMP_FAILURE_RETRY(recv(device.requests, request, sizeof(*request), 0)) <= 0)
         _exit(EXIT_SUCCESS);
     pthread_mutex_unlock(&one_at_a_time);
     RULE(request->length == 0, "%s: %s", function, request->data);
@@ -47,18 +48,39 @@ static void *serve_rpcs(void *unused) {
     return unused;
 }
 
+static _Noreturn void fail_to_start(const char *what) {
+    perror(what);
+    _exit(EXIT_FAILURE);
+}
+
 static void *map_shared(uint64_t hint, size_t size, off_t offset) {
     void *address = mmap((void *)hint, size, PROT_READ | PROT_WRITE, MAP_SHARED, EMU_FD_SHARED, offset);
-    if (address == MAP_FAILED) {
-        perror("cannot map the DPA's memory");
-        _exit(EXIT_FAILURE);
-    }
+    if (address == MAP_FAILED)
+        fail_to_start("cannot map the DPA's memory");
     madvise(address, size, MADV_DONTDUMP);
     return address;
 }
 
-static void greet(uint64_t *arg) {
+static void reply_with_request_socket(struct emu_message *reply) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        fail_to_start("cannot make the DPA's socket");
+    device.requests = ends[0];
+    union emu_handover handover = {.bytes = {0}};
+    handover.header =
+        (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(&handover.header), &ends[1], sizeof(int));
+    struct msghdr envelope = {.msg_iov = &(struct iovec){reply, offsetof(struct emu_message, data)},
+                              .msg_iovlen = 1,
+                              .msg_control = &handover,
+                              .msg_controllen = sizeof(handover)};
+    TEMP_FAILURE_RETRY(sendmsg(EMU_FD_COMMANDS, &envelope, MSG_NOSIGNAL));
+    close(ends[1]);
+}
+
+static void greet(struct emu_message *hello) {
     static struct executor rpc_executor;
+    uint64_t *arg = hello->arg;
     device.shared = map_shared(0, EMU_HEAP_OFFSET, 0);
     device.watchdog_nanoseconds = arg[1] * EMU_MILLISECOND;
     device.log_level = (int)arg[2];
@@ -67,15 +89,16 @@ static void greet(uint64_t *arg) {
     executor_start(&rpc_executor, serve_rpcs, NULL);
     arg[0] = (uint64_t)map_shared(arg[0], EMU_HEAP_SPAN, EMU_HEAP_OFFSET);
     arg[1] = device.sanitized;
+    reply_with_request_socket(hello);
 }
 
-/* Returns whether the command has a reply, which it leaves in the message. */
+/* Returns whether it has left a reply in the message, for the caller to send. */
 static bool carry_out(struct emu_message *message) {
     uint64_t *arg = message->arg;
     switch ((enum emu_command)message->op) {
     case EMU_HELLO:
-        greet(arg);
-        break;
+        greet(message);
+        return false;
     case EMU_CREATE:
         object_create(arg);
         break;

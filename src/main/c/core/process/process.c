@@ -49,7 +49,6 @@ static int spawn_child(struct emu_process *process) {
     int fds[EMU_FD_END];
     fds[EMU_FD_REPORT] = process->report = memfd_create("dpa-report", MFD_CLOEXEC);
     fds[EMU_FD_COMMANDS] = open_channel(&process->commands);
-    fds[EMU_FD_REQUESTS] = open_channel(&process->requests);
     fds[EMU_FD_SHARED] = memfd_create("dpa-memory", MFD_CLOEXEC);
     fds[EMU_FD_LOG] = open_output(process->dpa->log_path);
     fds[EMU_FD_TRACE] = open_output(process->dpa->trace_path);
@@ -68,9 +67,20 @@ static int spawn_child(struct emu_process *process) {
     return error;
 }
 
+/*
+ * Kills the child with all that a wrapper has forked. A DPA process that has left the group ends when its commands do.
+ * The sockets are shut down, so that no wait of ours depends on who else has them open.
+ */
+static void terminate(const struct emu_process *process) {
+    kill(-process->pid, SIGKILL);
+    kill(process->pid, SIGKILL);
+    shutdown(process->commands, SHUT_RDWR);
+    shutdown(process->requests, SHUT_RDWR);
+}
+
 static void release(struct emu_process *process) {
     if (process->pid > 0) {
-        kill(process->pid, SIGKILL);
+        terminate(process);
         while (waitpid(process->pid, NULL, 0) < 0 && errno == EINTR)
             continue;
     }
@@ -85,7 +95,26 @@ static void release(struct emu_process *process) {
     free(process);
 }
 
-static doca_error_t greet(struct emu_process *process) {
+static bool send_command(const struct emu_process *process, const struct emu_message *message) {
+    size_t size = offsetof(struct emu_message, data) + message->length;
+    return TEMP_FAILURE_RETRY(send(process->commands, message, size, MSG_NOSIGNAL)) > 0;
+}
+
+static bool receive_greeting(struct emu_process *process, struct emu_message *reply) {
+    union emu_handover handover;
+    struct msghdr envelope = {.msg_iov = &(struct iovec){reply, sizeof(*reply)},
+                              .msg_iovlen = 1,
+                              .msg_control = &handover,
+                              .msg_controllen = sizeof(handover)};
+    ssize_t size = TEMP_FAILURE_RETRY(recvmsg(process->commands, &envelope, MSG_CMSG_CLOEXEC));
+    process->killed = size < 0 && errno == EAGAIN;
+    if (size <= 0 || CMSG_FIRSTHDR(&envelope) == NULL)
+        return false;
+    memcpy(&process->requests, CMSG_DATA(&handover.header), sizeof(int));
+    return true;
+}
+
+static bool greet(struct emu_process *process) {
     const struct doca_dpa *dpa = process->dpa;
     /* With the watchdog off, a debugger may hold the process for as long as it likes. */
     struct timeval timeout = {.tv_sec = process->watchdog_milliseconds ? COMMAND_TIMEOUT_SECONDS : 0};
@@ -94,32 +123,39 @@ static doca_error_t greet(struct emu_process *process) {
     struct emu_message hello = {
         .op = EMU_HELLO,
         .arg = {heap_address_hint(dpa), process->watchdog_milliseconds, dpa->log_level, emu_handle_of(dpa)}};
-    EMU_TRY(emu_process_ask(process, &hello));
+    if (!send_command(process, &hello) || !receive_greeting(process, &hello))
+        return false;
     process->heap_address = hello.arg[0];
     process->sanitized = hello.arg[1];
+    return true;
+}
+
+static doca_error_t bring_up(struct emu_process *process) {
+    int error = spawn_child(process);
+    EMU_REQUIRE(error == 0, DRIVER, "cannot start the DPA process: %s", strerror(error));
+    if (!greet(process)) {
+        emu_process_report_death(process);
+        return emu_fail(DOCA_ERROR_DRIVER, "the DPA process ended as it started");
+    }
+    error = pthread_create(&process->service, NULL, emu_process_serve, process);
+    EMU_REQUIRE(error == 0, DRIVER, "cannot start a thread for the DPA process: %s", strerror(error));
     return DOCA_SUCCESS;
 }
 
 doca_error_t emu_process_start(struct doca_dpa *dpa) {
     struct emu_process *process = emu_alloc(sizeof(*process));
     process->dpa = dpa;
+    process->requests = -1;
     process->shared = MAP_FAILED;
     process->watchdog_milliseconds = emu_watchdog_milliseconds();
     list_init(&process->windows);
     emu_heap_init(&process->heap, EMU_HEAP_SPAN);
-    int error = spawn_child(process);
-    if (error == 0)
-        error = pthread_create(&process->service, NULL, emu_process_serve, process);
-    if (error != 0) {
+    doca_error_t status = bring_up(process);
+    if (status == DOCA_SUCCESS)
+        dpa->process = process;
+    else
         release(process);
-        return emu_fail(DOCA_ERROR_DRIVER, "cannot start the DPA process: %s", strerror(error));
-    }
-    dpa->process = process;
-    if (greet(process) != DOCA_SUCCESS) {
-        emu_process_stop(dpa);
-        return emu_fail(DOCA_ERROR_DRIVER, "the DPA process ended as it started");
-    }
-    return DOCA_SUCCESS;
+    return status;
 }
 
 void emu_process_stop(struct doca_dpa *dpa) {
@@ -127,7 +163,7 @@ void emu_process_stop(struct doca_dpa *dpa) {
     if (emu_process_has_launches(process))
         emu_violation(emu_current_call()->function, "the context is stopped under a launch that has not finished");
     process->stopping = true;
-    kill(process->pid, SIGKILL);
+    terminate(process);
     emu_wait_begin();
     pthread_join(process->service, NULL);
     emu_wait_end();
@@ -135,18 +171,17 @@ void emu_process_stop(struct doca_dpa *dpa) {
     release(process);
 }
 
-doca_error_t emu_process_give_up(struct emu_process *process) {
+static void kill_if_stuck(struct emu_process *process) {
     process->killed = true;
-    kill(process->pid, SIGKILL);
+    terminate(process);
+}
+
+doca_error_t emu_process_give_up(struct emu_process *process) {
+    kill_if_stuck(process);
     /* The service thread itself may be the caller, and it reports once it returns. */
     while (!process->faulted && !pthread_equal(pthread_self(), process->service))
         emu_pause();
     return emu_answer(DOCA_ERROR_BAD_STATE);
-}
-
-static bool send_command(const struct emu_process *process, const struct emu_message *message) {
-    size_t size = offsetof(struct emu_message, data) + message->length;
-    return TEMP_FAILURE_RETRY(send(process->commands, message, size, MSG_NOSIGNAL)) > 0;
 }
 
 doca_error_t emu_process_tell(struct emu_process *process, const struct emu_message *message) {
@@ -154,10 +189,8 @@ doca_error_t emu_process_tell(struct emu_process *process, const struct emu_mess
 }
 
 void emu_process_notify(struct emu_process *process, const struct emu_message *message) {
-    if (!process->faulted && !send_command(process, message)) {
-        process->killed = true;
-        kill(process->pid, SIGKILL);
-    }
+    if (!process->faulted && !send_command(process, message))
+        kill_if_stuck(process);
 }
 
 void emu_push_element(const struct doca_dpa *dpa, const void *completion, const struct emu_element *element) {

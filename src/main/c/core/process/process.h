@@ -9,6 +9,7 @@
 
 struct emu_process {
     struct doca_dpa *dpa;
+    /* The child, which leads a process group. Under a wrapper, the DPA process may be a descendant of it. */
     pid_t pid;
     int commands, requests, report;
     pthread_t service;
@@ -52,6 +53,9 @@ doca_error_t emu_process_give_up(struct emu_process *process);
 
 /* Answers the requests of the process, and reports its death. */
 void *emu_process_serve(void *process);
+
+/* Writes the crash file of a process that has ended. */
+void emu_process_report_death(const struct emu_process *process);
 
 struct emu_block *emu_process_alloc(struct emu_process *process, uint64_t size);
 void emu_process_free(struct emu_process *process, struct emu_block *block);

@@ -14,6 +14,7 @@
 #include "window.h"
 
 #define MAX_REPORT_BYTES 32768
+#define EXIT_PATIENCE_MILLISECONDS 500
 
 static _Atomic uint64_t copies_until_drop;
 
@@ -67,14 +68,27 @@ static void write_crash_file(const struct emu_process *process, const char *repo
     emu_log(true, DOCA_LOG_LEVEL_ERROR, "emulator", 0, "dpa", notice);
 }
 
-static void report_death(const struct emu_process *process, const siginfo_t *death) {
+/* The child is not reaped, so that its pid cannot be reused while a kill may still name it. */
+static void describe_silent_end(const struct emu_process *process, char *report) {
+    siginfo_t death = {0};
+    for (int waited = 0; waited < EXIT_PATIENCE_MILLISECONDS && death.si_pid == 0; waited++) {
+        usleep(1000);
+        waitid(P_PID, (id_t)process->pid, &death, WEXITED | WNOWAIT | WNOHANG);
+    }
+    const char *end = process->killed ? "stopped answering" : "ended";
+    if (death.si_pid == 0)
+        snprintf(report, MAX_REPORT_BYTES, "The DPA process %s, and its wrapper still runs.\n", end);
+    else
+        snprintf(report, MAX_REPORT_BYTES, "The DPA process %s (%s %d).\n", end,
+                 death.si_code == CLD_EXITED ? "status" : "signal", death.si_status);
+}
+
+void emu_process_report_death(const struct emu_process *process) {
     char *report = emu_alloc(MAX_REPORT_BYTES);
     if (pread(process->report, report, MAX_REPORT_BYTES - 1, 0) <= 0)
-        snprintf(report, MAX_REPORT_BYTES, "The DPA process %s (%s %d).\n",
-                 process->killed ? "stopped answering" : "ended", death->si_code == CLD_EXITED ? "status" : "signal",
-                 death->si_status);
+        describe_silent_end(process, report);
     write_crash_file(process, report);
-    if (death->si_code == CLD_EXITED && death->si_status == EMU_EXIT_MISUSE)
+    if (process->shared->misused)
         emu_violation("kernel", "%.*s", (int)strcspn(report, "\n"), report);
     free(report);
 }
@@ -90,11 +104,10 @@ void *emu_process_serve(void *argument) {
             broken_rule ? (uint32_t)snprintf((char *)request.data, sizeof(request.data), "%s", broken_rule) : 0;
         TEMP_FAILURE_RETRY(send(process->requests, &request, sizeof(request), MSG_NOSIGNAL));
     }
-    /* Not reaped here, so that its pid cannot be reused while a kill may still name it. */
-    siginfo_t death = {0};
-    TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)process->pid, &death, WEXITED | WNOWAIT));
+    /* A wrapper may still hold the other end, and a command must not wait for that. */
+    shutdown(process->commands, SHUT_RDWR);
     if (!process->stopping)
-        report_death(process, &death);
+        emu_process_report_death(process);
     process->faulted = true;
     emu_signal_post(&process->shared->rpc_reply, process->shared->rpc_reply.sequence);
     return NULL;

@@ -4,6 +4,7 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_completion_create;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_completion_destroy;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_completion_get_thread;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_completion_start;
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_create;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_destroy;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_eu_affinity_clear;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_eu_affinity_get;
@@ -15,6 +16,8 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_mem_alloc;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_mem_free;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_notification_completion_get_thread;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_peek_at_last_error;
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_set_app;
+import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_start;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_thread_create;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_thread_destroy;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_thread_get_affinity;
@@ -27,6 +30,7 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_trace_file_get_path;
 import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_destroy;
 import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_update_set;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -40,6 +44,7 @@ import io.github.doca4j.dpa.DpaThread;
 import io.github.doca4j.dpa.DpaThreadGroup;
 import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Out;
+import io.github.doca4j.raw.doca_dpa_h.doca_dpa_kernel_launch_update_set;
 import io.github.doca4j.raw.doca_sync_event_h;
 import io.github.doca4j.testing.DpaTest;
 import io.github.doca4j.testing.TraceJudge;
@@ -112,6 +117,44 @@ class RawMisuseTest extends DpaTest {
         assertThat(doca_dpa_mem_free(dpa, address)).isNotZero();
         assertViolation("no live allocation");
         gate.set(1);
+    }
+
+    @Test
+    void aContextEndsUnderALaunchThatNeverStarted() {
+        MemorySegment device = Internals.node(safe.device()).pointer();
+        var app = Internals.node(start("faults")).family().app();
+        MemorySegment context = create(out -> doca_dpa_create(device, out));
+        assertThat(doca_dpa_set_app(context, app.pointer())).isZero();
+        assertThat(doca_dpa_start(context)).isZero();
+        MemorySegment gate = eventWithin(context);
+        MemorySegment link = eventWithin(context);
+        long address = Out.value("alloc", out -> doca_dpa_mem_alloc(context, 8, out));
+        MemorySegment poke = app.key("poke_later");
+        var launch = doca_dpa_kernel_launch_update_set.makeInvoker(JAVA_LONG);
+        assertThat(launch.apply(context, gate, 1, link, 1, 4, poke, address)).isZero();
+        // If this one ever started, its null pointer would end the context.
+        assertThat(launch.apply(context, link, 1, MemorySegment.NULL, 0, 1, poke, 0L))
+                .isZero();
+
+        for (MemorySegment event : List.of(link, gate)) {
+            assertThat(doca_sync_event_destroy(event)).isZero();
+            assertViolation("sync_event is destroyed under a launch");
+        }
+        assertThat(doca_dpa_mem_free(context, address)).isZero();
+        assertViolation("freed under a launch");
+        assertThat(doca_dpa_peek_at_last_error(context)).isZero();
+        assertThat(doca_dpa_destroy(context)).isZero();
+        assertViolation("stopped under a launch");
+    }
+
+    private static MemorySegment eventWithin(MemorySegment context) {
+        MemorySegment event = create(doca_sync_event_h::doca_sync_event_create);
+        assertThat(List.of(
+                        doca_sync_event_h.doca_sync_event_add_publisher_location_dpa(event, context),
+                        doca_sync_event_h.doca_sync_event_add_subscriber_location_dpa(event, context),
+                        doca_sync_event_h.doca_sync_event_start(event)))
+                .containsOnly(0);
+        return event;
     }
 
     @Test

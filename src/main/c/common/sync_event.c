@@ -73,8 +73,9 @@ static doca_error_t start_on_dpa(struct doca_sync_event *event) {
         process->free_slot_count > 0 ? process->free_slots[--process->free_slot_count] : process->slots_used++;
     event->counter = &process->shared->counters[event->slot];
     *event->counter = 0;
+    bool kernels_update = event->publisher == EMU_ON_DPA || event->publisher == EMU_ON_CPU;
     return emu_device_create(event->dpa, event,
-                             EMU_DETAILS(event->slot, event->publisher == EMU_ON_DPA, event->subscriber == EMU_ON_DPA));
+                             EMU_DETAILS(event->slot, kernels_update, event->subscriber == EMU_ON_DPA));
 }
 
 doca_error_t doca_sync_event_start(struct doca_sync_event *event) {
@@ -162,17 +163,38 @@ doca_error_t doca_sync_event_remote_net_destroy(struct doca_sync_event_remote_ne
     return emu_object_destroy(event);
 }
 
-doca_error_t doca_sync_event_get(struct doca_sync_event *event, uint64_t *value) {
-    EVENT_CALL(event);
+static doca_error_t report_hazards(const struct doca_sync_event *event) {
+    return event->dpa ? emu_process_report_hazards(event->dpa->base->process) : DOCA_SUCCESS;
+}
+
+/* A counter lives with its subscriber, and the host reaches one on the DPA by an RPC of the library's own. */
+static doca_error_t reach_counter(const struct doca_sync_event *event) {
     EMU_FORBID(event->publisher != EMU_ON_CPU && event->subscriber != EMU_ON_CPU, NOT_PERMITTED,
                "the CPU is neither side of the event");
-    EMU_RETURN(value, *event->counter);
+    const struct emu_process *process = event->subscriber == EMU_ON_DPA ? event->dpa->base->process : NULL;
+    EMU_HAZARD_IF(process && process->awaited_rpc, process->strict, IN_USE,
+                  "two threads are in one context: this counter lives on the DPA, so a call on it is a call on the "
+                  "context, and another thread is in the RPC %s. Let the RPC end first, and have only launches and "
+                  "DPA threads wait for the host.",
+                  process->awaited_rpc);
+    return DOCA_SUCCESS;
+}
+
+doca_error_t doca_sync_event_get(struct doca_sync_event *event, uint64_t *value) {
+    EVENT_CALL(event);
+    EMU_TRY(reach_counter(event));
+    /* The counter is read first, so that whoever sees a kernel's update also hears of its hazards. */
+    uint64_t counter = *event->counter;
+    EMU_TRY(report_hazards(event));
+    EMU_RETURN(value, counter);
 }
 
 static doca_error_t update(struct doca_sync_event *event, uint64_t value, uint64_t *fetched) {
     EMU_FORBID(event->publisher != EMU_ON_CPU, NOT_PERMITTED, "the CPU is not the publisher of the event");
     if (event->dpa)
         EMU_TRY(emu_dpa_check_running(event->dpa));
+    EMU_TRY(reach_counter(event));
+    EMU_TRY(report_hazards(event));
     if (fetched)
         *fetched = atomic_fetch_add(event->counter, value);
     else
@@ -195,7 +217,7 @@ doca_error_t doca_sync_event_update_set(struct doca_sync_event *event, uint64_t 
 /* Like the real waits, it has no timeout and does not notice a dead DPA. It always yields, as kernels share our cores.
  */
 static doca_error_t await(struct doca_sync_event *event, enum comparison comparison, uint64_t value, uint64_t mask) {
-    EMU_FORBID(event->subscriber != EMU_ON_CPU, NOT_PERMITTED, "the CPU is not the subscriber of the event");
+    EMU_TRY(reach_counter(event));
     emu_wait_begin();
     for (;; sched_yield()) {
         uint64_t now = *event->counter & mask;
@@ -203,7 +225,7 @@ static doca_error_t await(struct doca_sync_event *event, enum comparison compari
             break;
     }
     emu_wait_end();
-    return DOCA_SUCCESS;
+    return report_hazards(event);
 }
 
 #define DEFINE_WAIT(name, comparison)                                                                                  \

@@ -5,7 +5,7 @@
 #include <doca4j_emu_app.h>
 #include <doca_dpa.h>
 
-#include "core/call/call.h"
+#include "core/call/hazards.h"
 
 /* What a peer is told of an exported object. */
 struct emu_descriptor {
@@ -53,6 +53,8 @@ struct doca_dev {
 struct doca_dpa_app {
     struct doca_dpa_app *next;
     const struct doca4j_emu_app *description;
+    /* Strict mode has said what it cannot check in it. */
+    bool gaps_reported;
 };
 
 struct doca_dpa {
@@ -144,6 +146,8 @@ static inline bool emu_has_rdma(const struct emu_function *function) {
 
 const struct emu_profile *emu_current_profile(void);
 uint32_t emu_watchdog_milliseconds(void);
+uint32_t emu_rpc_limit_milliseconds(void);
+bool emu_is_strict(void);
 
 /* Refuses unless the context is started and has not faulted. */
 doca_error_t emu_dpa_check_running(const struct doca_dpa *dpa);

@@ -21,6 +21,13 @@
 #define EMU_HEAP_SPAN (4ull << 30)
 #define EMU_WINDOW_ALIGNMENT 64
 #define EMU_MILLISECOND 1000000ull
+/* What users report of a BlueField-3. */
+#define EMU_DEVICE_UNITS 190
+#define EMU_DEVICE_THREADS_PER_LAUNCH 128
+/* An RPC that the host has given up on keeps its mailbox until it ends. */
+#define EMU_MAX_MAILBOXES 16
+#define EMU_MAX_HAZARDS 64
+#define EMU_HAZARD_BYTES 640
 
 /* The descriptors that a DPA process starts with. Its stderr becomes the crash file. */
 enum emu_fd {
@@ -52,7 +59,8 @@ static inline uint32_t emu_completion_id(uint64_t handle) {
  * requests. The process makes that itself, so no wrapper holds it open, and its end is the end of the process.
  */
 enum emu_command {
-    EMU_HELLO,         /* heap address hint, watchdog ms, log level, base context -> heap address, sanitized */
+    EMU_HELLO,         /* see enum emu_hello_field -> heap address, sanitized */
+    EMU_OPEN_MAILBOX,  /* index */
     EMU_CREATE,        /* handle, context, then what the kind needs */
     EMU_DESTROY,       /* handle -> a launch still uses it */
     EMU_MEMORY_ALLOC,  /* address, size, span */
@@ -62,6 +70,15 @@ enum emu_command {
     EMU_LAUNCH,        /* see enum emu_launch_field; no reply */
     EMU_EVENT_CHANGED, /* event; no reply */
     EMU_COMPLETE,      /* completion, with a struct emu_element as data; no reply */
+};
+
+enum emu_hello_field {
+    EMU_HELLO_HEAP_HINT,
+    EMU_HELLO_WATCHDOG_MILLISECONDS,
+    EMU_HELLO_LOG_LEVEL,
+    EMU_HELLO_BASE_CONTEXT,
+    EMU_HELLO_STRICT,
+    EMU_HELLO_APP_VERSION,
 };
 
 enum emu_launch_field {
@@ -76,17 +93,32 @@ enum emu_launch_field {
 
 /* Device to host, for what touches memory that only the host can reach. */
 enum emu_request {
+    /* The first three also carry the fields of enum emu_window_field. */
     EMU_OPEN_WINDOW, /* mmap, address -> device address */
+    EMU_LEAVE_WINDOW,
     EMU_WINDOW_WRITEBACK,
     EMU_WINDOW_INVALIDATE,
-    EMU_COPY, /* target mmap, address, source mmap, address, length -> error syndrome or 0 */
+    EMU_HAZARD_ADDED, /* no reply */
+    EMU_COPY,         /* target mmap, address, source mmap, address, length -> error syndrome or 0 */
     /* The rest go to an object of the host's: its handle, the kernel's context, then as listed. */
     EMU_POST_SEND,    /* connection or consumer, flush, with a struct emu_work as data -> requests so far, or 0 */
     EMU_POST_RECEIVE, /* with a struct emu_work as data -> requests so far, or 0 */
     EMU_COMMIT_SEND,
     EMU_COMMIT_RECEIVE,
-    EMU_REPOST_RECEIVES, /* count */
+    EMU_REPOST_RECEIVES, /* count -> for an RDMA context, whether that offered entries that were never posted */
     EMU_QUERY,           /* which fact -> its value */
+};
+
+#define EMU_LEFT_WINDOWS 4
+
+/* Each is the key of an mmap, or 0. */
+enum emu_window_field {
+    /* The thread's window, whose stores are to be written back. */
+    EMU_WINDOW_CURRENT = 2,
+    /* In the reply: one of the windows that the thread has left, if that has stores. */
+    EMU_WINDOW_STALE,
+    /* The first of the EMU_LEFT_WINDOWS windows that the thread has left. */
+    EMU_WINDOW_LEFT,
 };
 
 /* What EMU_QUERY asks of a queue pair. A producer is asked for a consumer by its id. */
@@ -168,22 +200,29 @@ struct emu_message {
     _Alignas(8) unsigned char data[EMU_MAX_ARGUMENT_BYTES];
 };
 
-/* One side's half of the RPC mailbox; the other side waits for its sequence number to move. */
+/* One side's half of an RPC mailbox; the other side waits for its sequence number to move. */
 struct emu_signal {
     _Atomic uint32_t sequence;
     _Atomic uint32_t sleeping;
 };
 
+struct emu_mailbox {
+    _Alignas(64) struct emu_signal request;
+    uint32_t function;
+    unsigned char arguments[EMU_MAX_ARGUMENT_BYTES];
+    _Alignas(64) struct emu_signal reply;
+    uint64_t result;
+};
+
 /* The start of the shared memory. The heap follows at EMU_HEAP_OFFSET. */
 struct emu_shared {
-    _Alignas(64) struct emu_signal rpc_request;
-    uint32_t rpc_function;
-    unsigned char rpc_arguments[EMU_MAX_ARGUMENT_BYTES];
-    _Alignas(64) struct emu_signal rpc_reply;
-    uint64_t rpc_result;
+    struct emu_mailbox mailboxes[EMU_MAX_MAILBOXES];
+    /* Hazards come this way and not as requests, so that the runtime can add one under any lock. */
+    _Atomic uint32_t hazard_count;
+    char hazards[EMU_MAX_HAZARDS][EMU_HAZARD_BYTES];
     /* Set by a process that is about to end because a kernel broke a rule of DOCA's API. */
     atomic_bool misused;
-    _Alignas(64) _Atomic uint64_t launches_finished;
+    _Alignas(64) _Atomic uint64_t launch_threads_finished;
     _Alignas(64) _Atomic uint64_t counters[EMU_MAX_EVENTS];
 };
 

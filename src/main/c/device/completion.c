@@ -7,8 +7,11 @@
 
 #define ELEMENT_MAGIC 0xc0391e7e1e3e27
 
+extern const int doca4j_emu_generating_empty_cqe __attribute__((weak));
+
 struct completion {
     struct device_object object;
+    struct link retired;
     uint64_t thread;
     /* Whether the next element triggers the thread. */
     bool armed;
@@ -24,8 +27,37 @@ static void init(void *object, const uint64_t *details) {
     completion->elements = device_alloc((completion->size + 1) * sizeof(*completion->elements));
 }
 
+/*
+ * NVIDIA's samples destroy a thread's completions before they stop it, as soon as it has signalled the host. On a
+ * device its run is over by then, and here it may not be, so the rest of that run can still use the completion.
+ */
 static void release(void *object) {
-    free(((struct completion *)object)->elements);
+    struct completion *completion = object;
+    struct link *retired = thread_retired_completions(completion->thread);
+    if (retired == NULL) {
+        free(completion->elements);
+        return;
+    }
+    struct completion *copy = device_alloc(sizeof(*copy));
+    *copy = *completion;
+    copy->thread = 0;
+    list_append(retired, &copy->retired);
+}
+
+void completions_free(struct link *retired) {
+    FOR_EACH (completion, struct completion, retired, retired) {
+        list_remove(&completion->retired);
+        free(completion->elements);
+        free(completion);
+    }
+}
+
+static struct completion *resolve(uint64_t handle, enum emu_kind kind, const char *function) {
+    FOR_EACH (completion, struct completion, retired, &self->retired_completions) {
+        if (completion->object.handle == handle)
+            return completion;
+    }
+    return object_resolve(handle, kind, true, function);
 }
 
 const struct object_class completion_class = {sizeof(struct completion), init, release};
@@ -51,7 +83,7 @@ void completion_push(uint64_t handle, struct emu_element element) {
 static int take_element(uint64_t handle, enum emu_kind kind, uint64_t *element, const char *function) {
     {
         LOCKED_CALL();
-        struct completion *completion = object_resolve(handle, kind, true, function);
+        struct completion *completion = resolve(handle, kind, function);
         if (completion->read < completion->pushed) {
             *element = (uintptr_t)&completion->elements[completion->read++ % completion->size];
             self->empty_polls = 0;
@@ -64,7 +96,7 @@ static int take_element(uint64_t handle, enum emu_kind kind, uint64_t *element, 
 
 static void acknowledge(uint64_t handle, enum emu_kind kind, uint64_t count, const char *function) {
     LOCKED_CALL();
-    struct completion *completion = object_resolve(handle, kind, true, function);
+    struct completion *completion = resolve(handle, kind, function);
     RULE(count <= completion->read - completion->acknowledged, "%s: more elements are acknowledged than were read",
          function);
     completion->acknowledged += count;
@@ -72,7 +104,7 @@ static void acknowledge(uint64_t handle, enum emu_kind kind, uint64_t count, con
 
 static void arm(uint64_t handle, enum emu_kind kind, const char *function) {
     LOCKED_CALL();
-    struct completion *completion = object_resolve(handle, kind, true, function);
+    struct completion *completion = resolve(handle, kind, function);
     completion->armed = true;
     trigger_if_armed(completion);
 }
@@ -94,6 +126,10 @@ DEFINE_QUEUE_CALLS(doca_dpa_dev_comch_consumer, EMU_CONSUMER_COMPLETION)
 void doca_dpa_dev_thread_notify(doca_dpa_dev_notification_completion_t comp_handle) {
     LOCKED_CALL();
     const struct completion *notification = OWN(comp_handle, EMU_NOTIFICATION);
+    if (EMU_RELEASE_NUMBER >= 302 && device.app_version >= DOCA4J_EMU_APP_WITH_ATTRIBUTES &&
+        &doca4j_emu_generating_empty_cqe == NULL)
+        KERNEL_HAZARD(CALLER, "from DOCA 3.2, doca_dpa_dev_thread_notify wakes nothing unless the app has the process "
+                              "attribute Generating_Empty_CQE. Set that to true in the app's attributes.");
     thread_trigger(notification->thread, comp_handle);
 }
 

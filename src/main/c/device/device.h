@@ -28,19 +28,33 @@ enum run_end {
     END_STOPPED
 };
 
+/* A log line leaves the device at a newline, or at this length. */
+#define LOG_LINE_BYTES 491
+
 /* A host thread that stands for an execution unit. */
 struct executor {
     struct link link;
     pthread_t thread;
     void *(*body)(void *);
     void *argument;
+    unsigned id;
+
+    /* The mmap that its one window shows, and those that it has left and no other thread has used since; or 0. */
+    _Atomic uint32_t window, left_windows[EMU_LEFT_WINDOWS];
+    /* Log text that waits for a newline, and the call that wrote the last of it. */
+    char log_line[LOG_LINE_BYTES];
+    size_t log_length;
+    const void *unfinished_log;
 
     /* The current run. */
     enum run_kind kind;
     const struct doca4j_emu_entry *entry;
+    const struct launch *launch;
     unsigned rank, thread_count;
     uint64_t context;
     unsigned empty_polls;
+    /* For a DPA thread, the completions that the host has destroyed during this run. */
+    struct link retired_completions;
     sigjmp_buf exit;
     /* 0 between runs. */
     _Atomic uint64_t started_at;
@@ -65,8 +79,11 @@ struct object_class {
 struct event {
     struct device_object object;
     _Atomic uint64_t *counter;
-    bool dpa_publishes, dpa_subscribes;
+    bool kernels_update, dpa_subscribes;
+    /* In the order of their submission. */
     struct link waiting_launches;
+    /* The latest unfinished launch that completes on it. */
+    struct launch *last_launch;
 };
 
 extern struct device {
@@ -75,10 +92,12 @@ extern struct device {
     /* The socket for requests to the host. */
     int requests;
     const struct doca4j_emu_entry *entries;
+    struct link executors;
+    unsigned app_version;
     uint64_t base_context;
     uint64_t watchdog_nanoseconds;
     int log_level;
-    bool sanitized;
+    bool strict, sanitized;
 } device;
 
 extern _Thread_local struct executor *self;
@@ -88,6 +107,9 @@ extern _Thread_local struct executor *self;
 #define LOCKED_CALL() __attribute__((cleanup(runtime_leave), unused)) bool locked_ = runtime_enter(true)
 #define ONLY_IN(kinds, who) RULE(self->kind &(kinds), "%s is only for " who, __func__)
 #define RULE(condition, ...) ((condition) ? (void)0 : device_misuse(__VA_ARGS__))
+
+/* In a function that kernels call, the place in the kernel. */
+#define CALLER __builtin_return_address(0)
 
 /* Finds what a kernel's handle names. OWN also insists that the kernel has selected its context. */
 #define SHARED(handle, kind) object_resolve(handle, kind, false, __func__)
@@ -111,6 +133,23 @@ void faults_init(void);
 void fault_overrun(struct executor *executor);
 _Noreturn void device_misuse(const char *format, ...) PRINTF_LIKE(1);
 
+/* hazard.c: for a caller inside the runtime, under any lock. The place and the kernel's name may each be NULL. */
+void device_hazard(const void *caller, const char *kernel, const char *format, ...) PRINTF_LIKE(3);
+#define KERNEL_HAZARD(caller, ...) device_hazard(caller, self->entry->name, __VA_ARGS__)
+
+/* source.c */
+void source_init(void);
+void source_print_frames(uintptr_t faulting_pc);
+/* Gives "file.c:line", or returns false. */
+bool source_find_line(const void *caller, char *line, size_t size);
+
+/* log.c */
+void log_end_run(void);
+
+/* window.c: without the lock. */
+void window_leave(const void *caller, const char *function);
+void window_end_run(void);
+
 /* object.c */
 void *device_alloc(size_t size);
 void object_create(const uint64_t *arg);
@@ -126,9 +165,11 @@ uint64_t request_object(enum emu_request op, uint64_t handle, uint64_t first, ui
 /* launch.c */
 void launch_submit(const struct emu_message *message);
 void launches_release(struct event *event);
+void launches_check_order(const struct event *event, uint64_t before, uint64_t after, const void *caller);
 bool launches_use(uint64_t first_value, uint64_t count);
 
 /* event.c */
+void event_update(struct event *event, uint64_t value, bool adds, const void *caller);
 void event_changed(struct event *event);
 extern const struct object_class event_class;
 
@@ -136,10 +177,13 @@ extern const struct object_class event_class;
 void thread_run(uint64_t handle);
 bool thread_stop(uint64_t handle);
 void thread_trigger(uint64_t handle, uint64_t completion);
+/* Where the completions that are destroyed during its current run are kept, or NULL between runs. */
+struct link *thread_retired_completions(uint64_t handle);
 extern const struct object_class thread_class;
 
 /* completion.c */
 void completion_push(uint64_t handle, struct emu_element element);
+void completions_free(struct link *retired);
 extern const struct object_class completion_class;
 
 /* async_ops.c */

@@ -5,7 +5,7 @@
 static void init(void *object, const uint64_t *details) {
     struct event *event = object;
     event->counter = &device.shared->counters[details[0]];
-    event->dpa_publishes = details[1];
+    event->kernels_update = details[1];
     event->dpa_subscribes = details[2];
     list_init(&event->waiting_launches);
 }
@@ -24,8 +24,26 @@ void event_changed(struct event *event) {
     }
 }
 
+void event_update(struct event *event, uint64_t value, bool adds, const void *caller) {
+    uint64_t before = adds ? atomic_fetch_add(event->counter, value) : atomic_exchange(event->counter, value);
+    launches_check_order(event, before, adds ? before + value : value, caller);
+    event_changed(event);
+}
+
+static bool lives_on_host(uint64_t handle, const char *function) {
+    LOCKED_CALL();
+    return !((struct event *)object_resolve(handle, EMU_SYNC_EVENT, false, function))->dpa_subscribes;
+}
+
+/* A get or a set reaches a counter on the host through the thread's one window. */
+static void reach_counter(uint64_t handle, const void *caller, const char *function) {
+    if (self->window && lives_on_host(handle, function))
+        window_leave(caller, function);
+}
+
 void doca_dpa_dev_sync_event_get(doca_dpa_dev_sync_event_t dpa_dev_se_handle, uint64_t *value) {
     static _Thread_local uint64_t last_value;
+    reach_counter(dpa_dev_se_handle, CALLER, __func__);
     {
         LOCKED_CALL();
         *value = *((struct event *)SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT))->counter;
@@ -38,22 +56,24 @@ void doca_dpa_dev_sync_event_get(doca_dpa_dev_sync_event_t dpa_dev_se_handle, ui
 }
 
 static struct event *published(struct event *event, const char *function) {
-    RULE(event->dpa_publishes, "%s: the DPA is not the publisher of the event", function);
+    RULE(event->kernels_update, "%s: the DPA is not the publisher of the event", function);
     return event;
 }
 
 void doca_dpa_dev_sync_event_update_add(doca_dpa_dev_sync_event_t dpa_dev_se_handle, uint64_t value) {
     LOCKED_CALL();
     struct event *event = published(SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT), __func__);
-    *event->counter += value;
-    event_changed(event);
+    if (self->kind == RUN_THREAD && !event->dpa_subscribes)
+        KERNEL_HAZARD(CALLER, "a DPA thread adds to an event that the host waits for. That goes through the NIC, and "
+                              "has not worked for users of a device. Count on the DPA, and use "
+                              "doca_dpa_dev_sync_event_update_set.");
+    event_update(event, value, true, CALLER);
 }
 
 void doca_dpa_dev_sync_event_update_set(doca_dpa_dev_sync_event_t dpa_dev_se_handle, uint64_t value) {
+    reach_counter(dpa_dev_se_handle, CALLER, __func__);
     LOCKED_CALL();
-    struct event *event = published(SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT), __func__);
-    *event->counter = value;
-    event_changed(event);
+    event_update(published(SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT), __func__), value, false, CALLER);
 }
 
 void doca_dpa_dev_sync_event_wait_gt(doca_dpa_dev_sync_event_t dpa_dev_se_handle, uint64_t value, uint64_t mask) {

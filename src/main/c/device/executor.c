@@ -16,7 +16,6 @@
 #define STOP_SIGNAL SIGUSR1
 
 _Thread_local struct executor *self;
-static struct link executors = LIST_INIT(executors);
 
 static void stop_if_asked(int signal) {
     (void)signal;
@@ -41,6 +40,9 @@ static void *executor_main(void *executor) {
 }
 
 void executor_start(struct executor *executor, void *(*body)(void *), void *argument) {
+    static unsigned last_id;
+    executor->id = ++last_id;
+    list_init(&executor->retired_completions);
     executor->body = body;
     executor->argument = argument;
     executor->thread_count = executor->thread_count ? executor->thread_count : 1;
@@ -51,7 +53,7 @@ void executor_start(struct executor *executor, void *(*body)(void *), void *argu
     int error = pthread_create(&executor->thread, &attributes, executor_main, executor);
     RULE(error == 0, "the emulator cannot start another thread: %s", strerror(error));
     pthread_attr_destroy(&attributes);
-    list_append(&executors, &executor->link);
+    list_append(&device.executors, &executor->link);
 }
 
 void executor_join(struct executor *executor) {
@@ -70,7 +72,7 @@ void executors_check_watchdog(void) {
     if (device.watchdog_nanoseconds == 0 || now - checked_at < WATCHDOG_CHECK_NANOSECONDS)
         return;
     checked_at = now;
-    FOR_EACH (executor, struct executor, link, &executors) {
+    FOR_EACH (executor, struct executor, link, &device.executors) {
         uint64_t started_at = executor->started_at;
         if (started_at && started_at + device.watchdog_nanoseconds < now)
             fault_overrun(executor);
@@ -89,6 +91,10 @@ enum run_end executor_run(enum run_kind kind, uint32_t function, const unsigned 
         *result = self->entry->invoke(arguments);
     }
     atomic_store_explicit(&self->started_at, 0, memory_order_release);
+    if (end != END_STOPPED)
+        log_end_run();
+    if (kind != RUN_THREAD)
+        window_end_run();
     return end;
 }
 

@@ -1,56 +1,15 @@
 /* Says why a DPA process dies, and where in the user's code. What it prints becomes the crash file. */
-#include <execinfo.h>
-#include <link.h>
-#include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <ucontext.h>
 
 #include "device.h"
 
-#define MAX_FRAMES 12
 #define STACK_REACH (512 << 10)
 #define REPORT_SECONDS 3
 #define OVERRUN_SIGNAL SIGXCPU
-
-static uintptr_t image_bias, code_start, code_end;
-
-static int find_image(struct dl_phdr_info *executable, size_t size, void *unused) {
-    (void)size, (void)unused;
-    image_bias = executable->dlpi_addr;
-    for (const ElfW(Phdr) *segment = executable->dlpi_phdr; segment < executable->dlpi_phdr + executable->dlpi_phnum;
-         segment++) {
-        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X) {
-            code_start = image_bias + segment->p_vaddr;
-            code_end = code_start + segment->p_memsz;
-        }
-    }
-    return 1;
-}
-
-static void print_user_frames(uintptr_t faulting_pc) {
-    void *frames[4 * MAX_FRAMES];
-    char image[32], addresses[MAX_FRAMES][20];
-    char *arguments[MAX_FRAMES + 5] = {"addr2line", "-fip", "-e", image};
-    snprintf(image, sizeof(image), "/proc/self/fd/%d", EMU_FD_IMAGE);
-    int count = 0, depth = backtrace(frames, 4 * MAX_FRAMES);
-    for (int i = 0; i < depth && count < MAX_FRAMES; i++) {
-        uintptr_t pc = (uintptr_t)frames[i];
-        if (pc < code_start || pc >= code_end)
-            continue;
-        /* A return address is just past its call. */
-        snprintf(addresses[count], sizeof(*addresses), "%#lx", pc - image_bias - (pc != faulting_pc));
-        arguments[4 + count] = addresses[count];
-        count++;
-    }
-    pid_t symbolizer;
-    dup2(EMU_FD_REPORT, STDOUT_FILENO);
-    if (count > 0 && posix_spawnp(&symbolizer, arguments[0], NULL, NULL, arguments, environ) == 0)
-        waitpid(symbolizer, NULL, 0);
-}
 
 /* Only the first thread to fault reports, and only for so long. */
 static _Noreturn void die(const char *reason, uintptr_t faulting_pc, bool is_misuse) {
@@ -67,7 +26,7 @@ static _Noreturn void die(const char *reason, uintptr_t faulting_pc, bool is_mis
                 self->thread_count);
     else
         dprintf(EMU_FD_REPORT, "%s\n", reason);
-    print_user_frames(faulting_pc);
+    source_print_frames(faulting_pc);
     _exit(EXIT_FAILURE);
 }
 
@@ -93,10 +52,6 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
 
 void faults_init(void) {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, OVERRUN_SIGNAL};
-    dl_iterate_phdr(find_image, NULL);
-    /* The first call loads the unwinder, which a signal handler cannot safely do. */
-    void *frame;
-    backtrace(&frame, 1);
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaddset(&action.sa_mask, OVERRUN_SIGNAL);
     for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++)

@@ -12,12 +12,15 @@ struct launch {
     struct link queue;
     struct link all;
     struct emu_message request;
+    uint64_t sequence;
     unsigned next_rank, running;
+    /* The hardware threads that a device would keep for it. */
+    unsigned held_threads;
 };
 
 static struct link launches = LIST_INIT(launches), ready = LIST_INIT(ready), admitted = LIST_INIT(admitted);
 static pthread_cond_t rank_available = PTHREAD_COND_INITIALIZER;
-static unsigned workers, reserved_workers;
+static unsigned workers, reserved_workers, held_threads;
 
 static void admit_ready(void);
 
@@ -25,20 +28,23 @@ static unsigned threads_of(const struct launch *launch) {
     return (unsigned)launch->request.arg[EMU_LAUNCH_THREADS];
 }
 
+static const char *name_of(const struct launch *launch) {
+    return device.entries[launch->request.arg[EMU_LAUNCH_FUNCTION]].name;
+}
+
 static void finish(struct launch *launch) {
     const uint64_t *field = launch->request.arg;
     struct event *done = object_find(field[EMU_LAUNCH_DONE_EVENT]);
     list_remove(&launch->all);
     reserved_workers -= threads_of(launch);
+    held_threads -= launch->held_threads;
+    if (done && done->last_launch == launch)
+        done->last_launch = NULL;
     /* Before the event, which lets the host go on to destroy things. */
-    device.shared->launches_finished++;
-    if (done && field[EMU_LAUNCH_ADDS])
-        *done->counter += field[EMU_LAUNCH_COUNT];
-    else if (done)
-        *done->counter = field[EMU_LAUNCH_COUNT];
-    free(launch);
+    device.shared->launch_threads_finished += threads_of(launch);
     if (done)
-        event_changed(done);
+        event_update(done, field[EMU_LAUNCH_COUNT], field[EMU_LAUNCH_ADDS], NULL);
+    free(launch);
     admit_ready();
 }
 
@@ -48,6 +54,7 @@ static void *work(void *unused) {
         while (list_is_empty(&admitted))
             pthread_cond_wait(&rank_available, &device.lock);
         struct launch *launch = CONTAINER(admitted.next, struct launch, queue);
+        self->launch = launch;
         self->rank = launch->next_rank++;
         self->thread_count = threads_of(launch);
         if (launch->next_rank == threads_of(launch))
@@ -77,15 +84,47 @@ static void admit_ready(void) {
 }
 
 static bool may_start(const struct launch *launch, const struct event *event) {
-    return event == NULL || *event->counter >= launch->request.arg[EMU_LAUNCH_THRESHOLD];
+    if (event == NULL)
+        return true;
+    uint64_t counter = *event->counter;
+    if (counter > EMU_MAX_WAIT_THRESHOLD)
+        device_hazard(NULL, name_of(launch),
+                      "the launch waits on a counter that has passed %d, so on a device it may never start. Keep the "
+                      "counter at or below that, by setting it back or by taking a new event.",
+                      EMU_MAX_WAIT_THRESHOLD);
+    return counter >= launch->request.arg[EMU_LAUNCH_THRESHOLD];
+}
+
+/* A device gives each launch threads of its own, unless it can take over those of the launch that it waits for. */
+static void hold_threads(struct launch *launch, const struct event *gate) {
+    if (gate && gate->last_launch) {
+        launch->held_threads = gate->last_launch->held_threads;
+        gate->last_launch->held_threads = 0;
+    }
+    if (launch->held_threads < threads_of(launch)) {
+        held_threads += threads_of(launch) - launch->held_threads;
+        launch->held_threads = threads_of(launch);
+    }
+    if (held_threads > EMU_DEVICE_UNITS && held_threads > launch->held_threads)
+        device_hazard(NULL, NULL,
+                      "those in flight have more than the %d threads of a BlueField-3, and DOCA does not check for "
+                      "room. A C program must await some first. On a device and in strict mode doca4j holds the later "
+                      "ones back, so they must not need to run together.",
+                      EMU_DEVICE_UNITS);
+    struct event *done = object_find(launch->request.arg[EMU_LAUNCH_DONE_EVENT]);
+    if (done)
+        done->last_launch = launch;
 }
 
 void launch_submit(const struct emu_message *message) {
+    static uint64_t submitted;
     struct launch *launch = device_alloc(sizeof(*launch));
     launch->request = *message;
+    launch->sequence = ++submitted;
     launch->running = threads_of(launch);
     list_append(&launches, &launch->all);
     struct event *event = object_find(message->arg[EMU_LAUNCH_WAIT_EVENT]);
+    hold_threads(launch, event);
     list_append(may_start(launch, event) ? &ready : &event->waiting_launches, &launch->queue);
     admit_ready();
 }
@@ -100,18 +139,48 @@ void launches_release(struct event *event) {
     admit_ready();
 }
 
-/* Whether an unfinished launch has one of these values as an event or, at any offset, in its arguments. */
+/* Whether it has one of these values as its completion event or, at any offset, in its arguments. */
+static bool can_change(const struct launch *launch, uint64_t first_value, uint64_t count) {
+    const struct emu_message *request = &launch->request;
+    for (uint64_t offset = 0, value; offset + sizeof(value) <= request->length; offset++) {
+        memcpy(&value, request->data + offset, sizeof(value));
+        if (value - first_value < count)
+            return true;
+    }
+    return request->arg[EMU_LAUNCH_DONE_EVENT] - first_value < count;
+}
+
 bool launches_use(uint64_t first_value, uint64_t count) {
     FOR_EACH (launch, struct launch, all, &launches) {
-        const struct emu_message *request = &launch->request;
-        if (request->arg[EMU_LAUNCH_WAIT_EVENT] - first_value < count ||
-            request->arg[EMU_LAUNCH_DONE_EVENT] - first_value < count)
+        if (launch->request.arg[EMU_LAUNCH_WAIT_EVENT] - first_value < count || can_change(launch, first_value, count))
             return true;
-        for (uint64_t offset = 0, value; offset + sizeof(value) <= request->length; offset++) {
-            memcpy(&value, request->data + offset, sizeof(value));
-            if (value - first_value < count)
-                return true;
-        }
     }
     return false;
+}
+
+static bool earlier_launch_can_release(const struct launch *waiting, const struct event *gate) {
+    FOR_EACH (launch, struct launch, all, &launches) {
+        if (launch->sequence < waiting->sequence && can_change(launch, gate->object.handle, 1))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * Here a launch overtakes one that waits, and on a device it does not. That is harmless as long as something else opens
+ * the gate, so only an update that does open it counts, and only if no earlier launch could still do the same.
+ */
+void launches_check_order(const struct event *event, uint64_t before, uint64_t after, const void *caller) {
+    FOR_EACH (waiting, struct launch, queue, &event->waiting_launches) {
+        if (self->launch == NULL || waiting->sequence > self->launch->sequence)
+            return;
+        uint64_t threshold = waiting->request.arg[EMU_LAUNCH_THRESHOLD];
+        if (before < threshold && threshold <= after && !earlier_launch_can_release(waiting, event)) {
+            KERNEL_HAZARD(caller,
+                          "this launch releases %s, which was launched before it. A device starts launches in order, "
+                          "so neither would ever start. Launch the producer before its consumer.",
+                          name_of(waiting));
+            return;
+        }
+    }
 }

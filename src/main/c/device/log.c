@@ -5,25 +5,59 @@
 
 #include "device.h"
 
+#define MAX_RECORD_BYTES 2048
 #define TRACE_BUFFER_RECORDS 32
 
 static uint64_t trace_buffer[TRACE_BUFFER_RECORDS][5];
 static unsigned buffered_records;
+
+static void send_line(void) {
+    size_t length = self->log_length - (self->log_line[self->log_length - 1] == '\n');
+    dprintf(EMU_FD_LOG, "%.*s\n", (int)length, self->log_line);
+    self->log_length = 0;
+}
+
+static void append_to_line(const char *text) {
+    for (; *text; text++) {
+        self->log_line[self->log_length++] = *text;
+        if (*text == '\n' || self->log_length == LOG_LINE_BYTES)
+            send_line();
+    }
+}
 
 void doca_dpa_dev_log(doca_dpa_dev_log_level_t log_level, const char *format, ...) {
     static const char *const tags[] = {"ERR", "WRN", "INF", "DBG"};
     if (log_level < DOCA_DPA_DEV_LOG_LEVEL_ERROR || (int)log_level > device.log_level)
         return;
     RUNTIME_CALL();
-    char text[512];
+    char record[MAX_RECORD_BYTES];
+    size_t prefix = (size_t)sprintf(record, "/%3x/[DOCA][DPA DEVICE][%s] ", self->id,
+                                    tags[(log_level - DOCA_DPA_DEV_LOG_LEVEL_ERROR) / 10]);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof(text), format, arguments);
+    int wanted = vsnprintf(record + prefix, sizeof(record) - prefix, format, arguments);
     va_end(arguments);
-    size_t length = strlen(text);
-    length -= length > 0 && text[length - 1] == '\n';
-    dprintf(EMU_FD_LOG, "/%3u/[DOCA][DPA DEVICE][%s] %.*s\n", self->rank,
-            tags[(log_level - DOCA_DPA_DEV_LOG_LEVEL_ERROR) / 10], (int)length, text);
+    size_t length = strlen(record);
+    if (prefix + (size_t)wanted >= sizeof(record))
+        record[length - 1] = '\n';
+    bool ends_line = record[length - 1] == '\n';
+    self->unfinished_log = ends_line ? NULL : CALLER;
+    /* Outside strict mode each call is a line, so that no text is lost to a crash. */
+    if (device.strict)
+        append_to_line(record);
+    else
+        dprintf(EMU_FD_LOG, "%.*s\n", (int)(length - ends_line), record);
+}
+
+void log_end_run(void) {
+    if (self->unfinished_log == NULL)
+        return;
+    KERNEL_HAZARD(self->unfinished_log,
+                  "the kernel ends in the middle of a log line. A device sends a line only at its "
+                  "newline, and adds none. End the text with \\n.");
+    self->unfinished_log = NULL;
+    if (self->log_length > 0)
+        send_line();
 }
 
 static void send_records(void) {

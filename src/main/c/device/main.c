@@ -15,7 +15,7 @@
 void __asan_poison_memory_region(const volatile void *address, size_t size) __attribute__((weak));
 void __asan_unpoison_memory_region(const volatile void *address, size_t size) __attribute__((weak));
 
-struct device device = {.lock = PTHREAD_MUTEX_INITIALIZER};
+struct device device = {.lock = PTHREAD_MUTEX_INITIALIZER, .executors = LIST_INIT(device.executors)};
 
 uint64_t request_host(struct emu_message *request, const char *function) {
     static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
@@ -37,15 +37,15 @@ uint64_t request_object(enum emu_request op, uint64_t handle, uint64_t first, ui
     return request_host(&request, function);
 }
 
-static void *serve_rpcs(void *unused) {
-    struct emu_shared *shared = device.shared;
+static void *serve_rpcs(void *argument) {
+    struct emu_mailbox *mailbox = argument;
     for (uint32_t served = 0;;) {
-        if (emu_signal_await(&shared->rpc_request, served, NULL)) {
-            executor_run(RUN_RPC, shared->rpc_function, shared->rpc_arguments, &shared->rpc_result);
-            emu_signal_post(&shared->rpc_reply, ++served);
+        if (emu_signal_await(&mailbox->request, served, NULL)) {
+            executor_run(RUN_RPC, mailbox->function, mailbox->arguments, &mailbox->result);
+            emu_signal_post(&mailbox->reply, ++served);
         }
     }
-    return unused;
+    return NULL;
 }
 
 static _Noreturn void fail_to_start(const char *what) {
@@ -79,15 +79,15 @@ static void reply_with_request_socket(struct emu_message *reply) {
 }
 
 static void greet(struct emu_message *hello) {
-    static struct executor rpc_executor;
     uint64_t *arg = hello->arg;
     device.shared = map_shared(0, EMU_HEAP_OFFSET, 0);
-    device.watchdog_nanoseconds = arg[1] * EMU_MILLISECOND;
-    device.log_level = (int)arg[2];
-    device.base_context = arg[3];
+    device.watchdog_nanoseconds = arg[EMU_HELLO_WATCHDOG_MILLISECONDS] * EMU_MILLISECOND;
+    device.log_level = (int)arg[EMU_HELLO_LOG_LEVEL];
+    device.base_context = arg[EMU_HELLO_BASE_CONTEXT];
+    device.strict = arg[EMU_HELLO_STRICT];
+    device.app_version = (unsigned)arg[EMU_HELLO_APP_VERSION];
     device.sanitized = __asan_poison_memory_region != NULL;
-    executor_start(&rpc_executor, serve_rpcs, NULL);
-    arg[0] = (uint64_t)map_shared(arg[0], EMU_HEAP_SPAN, EMU_HEAP_OFFSET);
+    arg[0] = (uint64_t)map_shared(arg[EMU_HELLO_HEAP_HINT], EMU_HEAP_SPAN, EMU_HEAP_OFFSET);
     arg[1] = device.sanitized;
     reply_with_request_socket(hello);
 }
@@ -99,6 +99,9 @@ static bool carry_out(struct emu_message *message) {
     case EMU_HELLO:
         greet(message);
         return false;
+    case EMU_OPEN_MAILBOX:
+        executor_start(device_alloc(sizeof(struct executor)), serve_rpcs, &device.shared->mailboxes[arg[0]]);
+        break;
     case EMU_CREATE:
         object_create(arg);
         break;
@@ -151,6 +154,7 @@ int doca4j_emu_device_main(const struct doca4j_emu_entry *entries) {
     /* Lets the user's gdb attach where Yama would allow only a parent. */
     prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
     close_inherited_descriptors();
+    source_init();
     faults_init();
     executors_init();
     for (struct emu_message message;;) {

@@ -72,7 +72,11 @@ void doca_dpa_dev_rdma_post_receive(doca_dpa_dev_rdma_t rdma, doca_dpa_dev_mmap_
 }
 
 void doca_dpa_dev_rdma_receive_ack(doca_dpa_dev_rdma_t rdma, uint32_t num_acked) {
-    request_object(EMU_REPOST_RECEIVES, rdma, num_acked, 0, NULL, __func__);
+    RUNTIME_CALL();
+    if (request_object(EMU_REPOST_RECEIVES, rdma, num_acked, 0, NULL, __func__))
+        KERNEL_HAZARD(CALLER, "doca_dpa_dev_rdma_receive_ack offers the next entries of the receive queue, and no "
+                              "buffer was ever posted there. Post the whole queue first, or post each receive again "
+                              "and do not acknowledge it.");
 }
 
 /* A signal takes no flags: it goes out at once, and reports only a failure. */

@@ -12,7 +12,7 @@ struct thread {
     pthread_cond_t wake;
     /* Triggers do not add up: several before a run give one run. */
     bool triggered;
-    bool armed, ended;
+    bool armed, running, ended;
     bool has_event_channel;
     uint32_t *fired_completions;
     size_t fired_count;
@@ -48,6 +48,7 @@ static void *handle_triggers(void *argument) {
         if (self->must_stop)
             break;
         thread->triggered = false;
+        thread->running = true;
         pthread_mutex_unlock(&device.lock);
         uint64_t no_result;
         end = executor_run(RUN_THREAD, thread->function, (unsigned char *)&thread->argument, &no_result);
@@ -56,6 +57,8 @@ static void *handle_triggers(void *argument) {
         if (end == END_RETRIGGER)
             sched_yield();
         pthread_mutex_lock(&device.lock);
+        thread->running = false;
+        completions_free(&self->retired_completions);
     }
     thread->ended = true;
     pthread_mutex_unlock(&device.lock);
@@ -75,6 +78,11 @@ bool thread_stop(uint64_t handle) {
     executor_interrupt(&thread->executor);
     pthread_cond_signal(&thread->wake);
     return false;
+}
+
+struct link *thread_retired_completions(uint64_t handle) {
+    struct thread *thread = object_find(handle);
+    return thread && thread->running ? &thread->executor.retired_completions : NULL;
 }
 
 static void record_in_channel(struct thread *thread, uint32_t id) {

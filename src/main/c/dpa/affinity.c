@@ -6,7 +6,7 @@
 
 struct id_list {
     uint32_t count;
-    uint32_t ids[FIRST_EU + EU_COUNT];
+    uint32_t ids[EU_COUNT];
 };
 
 struct doca_dpa_resources {
@@ -67,8 +67,10 @@ doca_error_t check_affinity(const struct doca_dpa *dpa, const struct affinity *a
     const struct doca_dpa_resources *allowed = dpa->base->resources;
     EMU_REQUIRE(allowed == NULL || contains(is_eu ? &allowed->eus : &allowed->groups, affinity->id), INVALID_VALUE,
                 "%s %u is outside the validation resources", what, affinity->id);
-    EMU_REQUIRE(is_eu ? affinity->id - FIRST_EU < EU_COUNT : affinity->id < EU_GROUPS, DRIVER, "%s %u is not available",
-                what, affinity->id);
+    EMU_REQUIRE(affinity->id < (is_eu ? EU_COUNT : EU_GROUPS), DRIVER, "%s %u is not available", what, affinity->id);
+    EMU_HAZARD_IF(is_eu && affinity->id >= EMU_DEVICE_UNITS, is_strict(dpa), DRIVER,
+                  "a BlueField-3 has no usable execution unit %u. Pin threads to the units 0 to %d.", affinity->id,
+                  EMU_DEVICE_UNITS - 1);
     return DOCA_SUCCESS;
 }
 

@@ -26,12 +26,21 @@ static doca_error_t start(struct doca_dpa_completion *completion) {
     return DOCA_SUCCESS;
 }
 
+/* Once a running thread has lost its last trigger, its memory may go before it does, as in NVIDIA's samples. */
+static void lose_completion(struct doca_dpa_thread *thread) {
+    if (--thread->started_completions > 0 || !thread->armed)
+        return;
+    emu_drop_need(thread, thread->argument_memory);
+    emu_drop_need(thread, thread->storage_memory);
+    thread->argument_memory = thread->storage_memory = NULL;
+}
+
 static doca_error_t release(struct doca_dpa_completion *completion, bool destroys) {
     if (!destroys)
         EMU_STARTED(completion);
     EMU_TRY(emu_check_unused(completion));
     if (completion->started && completion->thread)
-        completion->thread->started_completions--;
+        lose_completion(completion->thread);
     stop_on_device(completion->dpa, completion, &completion->started);
     return destroys ? emu_object_destroy(completion) : DOCA_SUCCESS;
 }

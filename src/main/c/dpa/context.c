@@ -6,6 +6,8 @@
 
 #define BASE_ONLY(dpa) EMU_REQUIRE((dpa)->base == (dpa), NOT_PERMITTED, "the context is an extension")
 
+static unsigned running_contexts;
+
 static struct doca_dpa *new_context(struct doca_dev *dev, struct doca_dpa *base) {
     struct doca_dpa *dpa = emu_object_new(EMU_DPA, sizeof(*dpa));
     emu_need(dpa, dpa->dev = dev);
@@ -41,15 +43,22 @@ doca_error_t doca_dpa_start(struct doca_dpa *dpa) {
     const char *built_for = dpa->app->description->targets, *device = dpa->dev->info->function.profile->dpa_target;
     EMU_REQUIRE(strstr(built_for, device) != NULL, DRIVER, "the app was built for %s, and the device is %s", built_for,
                 device);
+    EMU_HAZARD_IF(running_contexts >= MAX_CONTEXTS, is_strict(dpa), DRIVER,
+                  "a chip runs at most %d contexts at once. Close some, or share one among your threads.",
+                  MAX_CONTEXTS);
     EMU_TRY(emu_process_start(dpa));
+    running_contexts++;
     dpa->started = true;
     return DOCA_SUCCESS;
 }
 
 static doca_error_t stop(struct doca_dpa *dpa) {
     EMU_TRY(emu_check_unused(dpa));
-    if (dpa->process)
+    if (dpa->process) {
+        EMU_TRY(emu_process_report_hazards(dpa->process));
         emu_process_stop(dpa);
+        running_contexts--;
+    }
     dpa->started = false;
     return DOCA_SUCCESS;
 }

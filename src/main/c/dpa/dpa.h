@@ -4,11 +4,11 @@
 
 #include "core/ctx.h"
 
-/* The emulated chip. EU ids need not start at 0 on hardware, so here the first core is kept back. */
+/* The emulated chip. A device lets programs use only the first EMU_DEVICE_UNITS of its units. */
 #define CORES 12
 #define EUS_PER_CORE 16
-#define FIRST_EU EUS_PER_CORE
-#define EU_COUNT ((CORES - 1) * EUS_PER_CORE)
+#define EU_COUNT (CORES * EUS_PER_CORE)
+#define MAX_CONTEXTS 28
 #define EU_GROUPS 4
 #define MAX_EVENT_CHANNELS 64
 #define MAX_COMPLETIONS_PER_CHANNEL 256
@@ -18,6 +18,11 @@
 #define RUNNING_CALL(dpa)                                                                                              \
     EMU_CALL(dpa, EMU_DPA);                                                                                            \
     EMU_TRY(emu_dpa_check_running(dpa))
+
+/* For what hands work or data over, which is where strict mode reports the hazards of kernels. */
+#define REPORTING_CALL(dpa)                                                                                            \
+    RUNNING_CALL(dpa);                                                                                                 \
+    EMU_TRY(emu_process_report_hazards((dpa)->base->process))
 
 /* Creates a child of a context. */
 #define NEW_CHILD(out, kind, parent)                                                                                   \
@@ -80,6 +85,10 @@ doca_error_t find_function(const struct doca_dpa *dpa, doca_dpa_func_t *key, boo
 
 static inline uint32_t function_index(const struct doca_dpa *dpa, const struct doca4j_emu_function *function) {
     return (uint32_t)(function - dpa->base->app->description->functions);
+}
+
+static inline bool is_strict(const struct doca_dpa *dpa) {
+    return dpa->base->process ? dpa->base->process->strict : emu_is_strict();
 }
 
 /* Whether a thread of the context may run with this affinity. */

@@ -1,10 +1,10 @@
-/* Kernel launches and RPCs: the two variadic entry points. */
+/* Kernel launches. */
+#include <doca4j_emu.h>
 #include <stdarg.h>
 
 #include "dpa.h"
 
-/* The process reports its own watchdog. The host waits this much longer, in case the kernel broke that too. */
-#define WATCHDOG_GRACE_MILLISECONDS 5000
+static _Atomic uint32_t peak_threads;
 
 doca_error_t find_function(const struct doca_dpa *dpa, doca_dpa_func_t *key, bool is_rpc,
                            const struct doca4j_emu_function **found) {
@@ -32,6 +32,13 @@ static doca_error_t check_event(const struct doca_dpa *dpa, const struct doca_sy
     return DOCA_SUCCESS;
 }
 
+static void count_threads(struct emu_process *process, unsigned threads) {
+    process->launch_threads_submitted += threads;
+    uint32_t unfinished = (uint32_t)(process->launch_threads_submitted - process->shared->launch_threads_finished);
+    if (unfinished > peak_threads)
+        peak_threads = unfinished;
+}
+
 static doca_error_t launch(struct doca_dpa *dpa, const struct doca_sync_event *wait_event, uint64_t threshold,
                            const struct doca_sync_event *done_event, uint64_t count, bool adds, unsigned threads,
                            doca_dpa_func_t *key, va_list arguments) {
@@ -43,6 +50,10 @@ static doca_error_t launch(struct doca_dpa *dpa, const struct doca_sync_event *w
     EMU_TRY(check_event(dpa, done_event, false));
     const struct doca4j_emu_function *function = NULL;
     EMU_TRY(find_function(dpa, key, false, &function));
+    EMU_HAZARD_IF(threads > EMU_DEVICE_THREADS_PER_LAUNCH, is_strict(dpa), INVALID_VALUE,
+                  "%s is launched with more than %d threads, which is all that a BlueField-3 may allow. Use fewer, or "
+                  "take the number from the context's limits.",
+                  function->name, EMU_DEVICE_THREADS_PER_LAUNCH);
     struct emu_message message = {.op = EMU_LAUNCH,
                                   .length = function->packed_size,
                                   .arg = {
@@ -55,7 +66,7 @@ static doca_error_t launch(struct doca_dpa *dpa, const struct doca_sync_event *w
                                       [EMU_LAUNCH_ADDS] = adds,
                                   }};
     function->pack(message.data, arguments);
-    dpa->base->process->launches_submitted++;
+    count_threads(dpa->base->process, threads);
     return emu_process_tell(dpa->base->process, &message);
 }
 
@@ -63,7 +74,7 @@ static doca_error_t launch(struct doca_dpa *dpa, const struct doca_sync_event *w
     doca_error_t name(struct doca_dpa *dpa, struct doca_sync_event *wait_event, uint64_t wait_threshold,               \
                       struct doca_sync_event *comp_event, uint64_t comp_count, unsigned int num_threads,               \
                       doca_dpa_func_t *func, ...) {                                                                    \
-        RUNNING_CALL(dpa);                                                                                             \
+        REPORTING_CALL(dpa);                                                                                           \
         va_list arguments;                                                                                             \
         va_start(arguments, func);                                                                                     \
         doca_error_t status =                                                                                          \
@@ -75,37 +86,6 @@ static doca_error_t launch(struct doca_dpa *dpa, const struct doca_sync_event *w
 DEFINE_LAUNCH(doca_dpa_kernel_launch_update_set, false)
 DEFINE_LAUNCH(doca_dpa_kernel_launch_update_add, true)
 
-static bool await_reply(struct emu_process *process, uint32_t previous) {
-    static const struct timespec slice = {.tv_nsec = 100 * EMU_MILLISECOND};
-    uint64_t patience = (process->watchdog_milliseconds + (uint64_t)WATCHDOG_GRACE_MILLISECONDS) * EMU_MILLISECOND;
-    uint64_t deadline = emu_clock(CLOCK_MONOTONIC_COARSE) + patience;
-    while (!emu_signal_await(&process->shared->rpc_reply, previous, &slice))
-        if (process->faulted || (process->watchdog_milliseconds && emu_clock(CLOCK_MONOTONIC_COARSE) > deadline))
-            return false;
-    return true;
-}
-
-doca_error_t doca_dpa_rpc(struct doca_dpa *dpa, doca_dpa_func_t *func, uint64_t *retval, ...) {
-    RUNNING_CALL(dpa);
-    EMU_NOT_NULL(retval);
-    const struct doca4j_emu_function *function = NULL;
-    EMU_TRY(find_function(dpa, func, true, &function));
-    struct emu_process *process = dpa->base->process;
-    EMU_FORBID(dpa->base->object.busy, IN_USE, "two threads are in calls on one dpa, which is not thread-safe");
-    va_list arguments;
-    va_start(arguments, retval);
-    function->pack(process->shared->rpc_arguments, arguments);
-    va_end(arguments);
-    process->shared->rpc_function = function_index(dpa, function);
-    uint32_t previous = process->rpc_sequence++;
-    emu_signal_post(&process->shared->rpc_request, process->rpc_sequence);
-
-    emu_wait_begin();
-    bool answered = await_reply(process, previous);
-    emu_wait_end();
-    if (!answered) {
-        emu_process_give_up(process);
-        return emu_answer(DOCA_ERROR_DRIVER);
-    }
-    EMU_RETURN(retval, process->shared->rpc_result);
+uint32_t doca4j_emu_take_peak_launch_threads(void) {
+    return atomic_exchange(&peak_threads, 0);
 }

@@ -37,7 +37,7 @@ doca_error_t doca_dpa_cap_get_max_num_completions_per_event_channel(const struct
 
 doca_error_t doca_dpa_get_max_threads_per_kernel(const struct doca_dpa *dpa, unsigned int *value) {
     EMU_CALL(dpa, EMU_DPA);
-    EMU_RETURN(value, EMU_MAX_THREADS_PER_LAUNCH);
+    EMU_RETURN(value, is_strict(dpa) ? EMU_DEVICE_THREADS_PER_LAUNCH : EMU_MAX_THREADS_PER_LAUNCH);
 }
 
 doca_error_t doca_dpa_get_kernel_max_run_time(const struct doca_dpa *dpa, unsigned long long *value) {
@@ -58,5 +58,5 @@ doca_error_t doca_dpa_get_num_eus_per_core(struct doca_dpa *dpa, unsigned int *e
 
 doca_error_t doca_dpa_get_total_num_eus_available(struct doca_dpa *dpa, unsigned int *total_num_eus) {
     EMU_CALL(dpa, EMU_DPA);
-    EMU_RETURN(total_num_eus, EU_COUNT);
+    EMU_RETURN(total_num_eus, EMU_DEVICE_UNITS);
 }

@@ -66,29 +66,29 @@ static doca_error_t copy_buf(const struct doca_dpa *dpa, uint64_t address, const
 }
 
 doca_error_t doca_dpa_h2d_memcpy(struct doca_dpa *dpa, doca_dpa_dev_uintptr_t dst_ptr, void *src_ptr, size_t size) {
-    RUNNING_CALL(dpa);
+    REPORTING_CALL(dpa);
     return copy(dpa, dst_ptr, src_ptr, size, true);
 }
 
 doca_error_t doca_dpa_d2h_memcpy(struct doca_dpa *dpa, void *dst_ptr, doca_dpa_dev_uintptr_t src_ptr, size_t size) {
-    RUNNING_CALL(dpa);
+    REPORTING_CALL(dpa);
     return copy(dpa, src_ptr, dst_ptr, size, false);
 }
 
 doca_error_t doca_dpa_h2d_buf_memcpy(struct doca_dpa *dpa, doca_dpa_dev_uintptr_t dst_ptr, struct doca_buf *buf,
                                      size_t size) {
-    RUNNING_CALL(dpa);
+    REPORTING_CALL(dpa);
     return copy_buf(dpa, dst_ptr, buf, size, true);
 }
 
 doca_error_t doca_dpa_d2h_buf_memcpy(struct doca_dpa *dpa, struct doca_buf *buf, doca_dpa_dev_uintptr_t src_ptr,
                                      size_t size) {
-    RUNNING_CALL(dpa);
+    REPORTING_CALL(dpa);
     return copy_buf(dpa, src_ptr, buf, size, false);
 }
 
 doca_error_t doca_dpa_memset(struct doca_dpa *dpa, doca_dpa_dev_uintptr_t dev_ptr, int value, size_t size) {
-    RUNNING_CALL(dpa);
+    REPORTING_CALL(dpa);
     unsigned char *device = NULL;
     EMU_TRY(locate(dpa, dev_ptr, size, &device));
     memset(device, value, size);

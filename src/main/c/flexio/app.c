@@ -6,7 +6,7 @@
 static struct doca_dpa_app *apps;
 
 struct doca_dpa_app *doca4j_emu_app_create(const struct doca4j_emu_app *description) {
-    if (description->version != DOCA4J_EMU_APP_VERSION)
+    if (description->version > DOCA4J_EMU_APP_VERSION)
         return NULL;
     emu_lock();
     struct doca_dpa_app *namesake = apps, *app = NULL;
@@ -14,7 +14,7 @@ struct doca_dpa_app *doca4j_emu_app_create(const struct doca4j_emu_app *descript
         namesake = namesake->next;
     if (namesake == NULL) {
         app = emu_alloc(sizeof(*app));
-        *app = (struct doca_dpa_app){apps, description};
+        *app = (struct doca_dpa_app){.next = apps, .description = description};
         apps = app;
     }
     emu_unlock();

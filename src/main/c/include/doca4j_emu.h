@@ -13,6 +13,15 @@ int doca4j_emu_set_profile(const char *name);
 /* The longest run of a kernel in contexts started later; 0 switches the watchdog off. */
 void doca4j_emu_set_watchdog(uint32_t milliseconds);
 
+/* How long an RPC may take in contexts started later, before it is a hazard; 0 is for ever. */
+void doca4j_emu_set_rpc_limit(uint32_t milliseconds);
+
+/* In contexts started while this is on, a hazard makes a call fail, and the limits are those reported of a device. */
+void doca4j_emu_set_strict(int enabled);
+
+/* The most threads that the unfinished launches of one context have had since this was last called. */
+uint32_t doca4j_emu_take_peak_launch_threads(void);
+
 /* Makes the nth later call of a function (of any function, for NULL) return code and do nothing. */
 void doca4j_emu_fail_call(const char *function, uint64_t nth, int code);
 
@@ -25,16 +34,20 @@ void doca4j_emu_drop_copy(uint64_t nth);
 void doca4j_emu_set_tracing(int enabled);
 
 /*
- * The next three return lines of tab-separated text, to be released with doca4j_emu_free.
+ * The next four return lines of tab-separated text, to be released with doca4j_emu_free.
  * Taking the trace or the violations empties them.
  */
 
 /* function, status, 1 if injected, subject, created object, destroyed object, the objects that those need */
 char *doca4j_emu_take_trace(void);
 char *doca4j_emu_take_violations(void);
+/* Each hazard once, since they were last cleared. */
+char *doca4j_emu_hazards(void);
 /* kind, count */
 char *doca4j_emu_live_objects(void);
 void doca4j_emu_free(char *text);
+
+void doca4j_emu_clear_hazards(void);
 
 /*
  * Stands in for a CUDA kernel that has been given a GPI channel, since DOCA's device API is not published. Both return

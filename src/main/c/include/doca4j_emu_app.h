@@ -1,8 +1,14 @@
-/* What the dpacc stand-in compiles into an app. Built apps are stored data: only add to this, under a new version. */
+/*
+ * What the dpacc stand-in compiles into an app. Built apps are stored data, and must run on every later emulator. An
+ * app holds none of the runtime: it links to the running emulator's, so only this file and the functions of the device
+ * headers bind us. Only add to those, and raise the version when the emulator must know what an app was built with.
+ */
 #ifndef DOCA4J_EMU_APP_H_
 #define DOCA4J_EMU_APP_H_
 
-#define DOCA4J_EMU_APP_VERSION 1
+#define DOCA4J_EMU_APP_VERSION 2
+/* From this version, an image defines doca4j_emu_generating_empty_cqe if the app has that attribute. */
+#define DOCA4J_EMU_APP_WITH_ATTRIBUTES 2
 
 struct doca_dpa_app;
 
@@ -26,7 +32,7 @@ struct doca4j_emu_app {
     const struct doca4j_emu_function *functions;
 };
 
-/* Returns NULL for an unknown version or a name that the process already has. */
+/* Returns NULL for a later version or a name that the process already has. */
 struct doca_dpa_app *doca4j_emu_app_create(const struct doca4j_emu_app *description);
 
 /* The device image's table has the order of the host's, and also ends with a null name. */

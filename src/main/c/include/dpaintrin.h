@@ -13,16 +13,20 @@
 #define __DPA_W 2
 #define __DPA_RW 3
 
-/* An ordering fence moves no window data: that takes a write-back or an invalidation. */
+/* Between stores, a fence that covers MMIO is the window's write-back. Between loads, it is the invalidation. */
 #define __dpa_thread_fence(space, before, after)                                                                       \
-    ((void)(space), (void)(before), (void)(after), __atomic_thread_fence(__ATOMIC_SEQ_CST))
+    (__atomic_thread_fence(__ATOMIC_SEQ_CST),                                                                          \
+     DOCA4J_EMU_FENCES_WINDOW(space, before, after, __DPA_W) ? doca4j_emu_window_writeback() : (void)0,                \
+     DOCA4J_EMU_FENCES_WINDOW(space, before, after, __DPA_R) ? doca4j_emu_window_read_inv() : (void)0)
+#define DOCA4J_EMU_FENCES_WINDOW(space, before, after, access)                                                         \
+    ((space) >= __DPA_MMIO && ((before) & (after) & (access)))
 #define __dpa_thread_memory_fence(before, after) __dpa_thread_fence(__DPA_MEMORY, before, after)
 #define __dpa_thread_outbox_fence(before, after) __dpa_thread_fence(__DPA_MMIO, before, after)
 #define __dpa_thread_window_fence(before, after) __dpa_thread_fence(__DPA_MMIO, before, after)
 #define __dpa_thread_system_fence() __dpa_thread_fence(__DPA_SYSTEM, __DPA_RW, __DPA_RW)
 #define __dpa_thread_memory_writeback() __dpa_thread_fence(__DPA_MEMORY, __DPA_W, __DPA_W)
-#define __dpa_thread_window_writeback() doca4j_emu_window_writeback()
-#define __dpa_thread_window_read_inv() doca4j_emu_window_read_inv()
+#define __dpa_thread_window_writeback() __dpa_thread_window_fence(__DPA_W, __DPA_W)
+#define __dpa_thread_window_read_inv() __dpa_thread_window_fence(__DPA_R, __DPA_R)
 #define __dpa_compiler_barrier() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 
 /* These only ever grow; their rates say nothing about a DPA. */

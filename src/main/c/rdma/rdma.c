@@ -40,6 +40,16 @@ static const char *post_send(struct doca_rdma *rdma, const struct emu_message *r
     return NULL;
 }
 
+/* As on a device, it writes no entry and offers whatever the next ones of the ring hold. False if the ring is full. */
+static bool repost(struct emu_receives *receives, struct emu_message *request) {
+    uint64_t count = request->arg[2];
+    if (count > receives->size - (receives->posted - receives->used))
+        return false;
+    for (request->arg[0] = false; count > 0; count--)
+        request->arg[0] |= receives->entries[receives->posted++ % receives->size].segment_count == 0;
+    return true;
+}
+
 static const char *serve(void *object, struct emu_message *request) {
     struct doca_rdma *rdma = object;
     struct emu_receives *receives = &rdma->receives;
@@ -49,15 +59,10 @@ static const char *serve(void *object, struct emu_message *request) {
         return broken_rule ? broken_rule : "the handle is an RDMA context";
     if (request->op == EMU_POST_SEND)
         return post_send(rdma, request, *work);
-    if (request->op == EMU_REPOST_RECEIVES) {
-        if (receives->posted < receives->size || request->arg[2] > receives->size - (receives->posted - receives->used))
-            return "only used entries of a receive queue that has been filled can be posted again";
-        receives->posted += request->arg[2];
-    } else if (request->op != EMU_POST_RECEIVE) {
+    if (request->op != EMU_REPOST_RECEIVES && request->op != EMU_POST_RECEIVE)
         return "the handle is an RDMA context";
-    } else if (!emu_receives_post(receives, work)) {
-        return "the receive queue overflowed";
-    }
+    if (request->op == EMU_POST_RECEIVE ? !emu_receives_post(receives, work) : !repost(receives, request))
+        return "the receive queue overflowed; for each message, either post a receive or acknowledge one, not both";
     emu_receives_commit(receives);
     return NULL;
 }

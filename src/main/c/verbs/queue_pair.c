@@ -136,6 +136,22 @@ static doca_error_t set_peer(struct emu_endpoint *endpoint, const struct doca_ve
     return DOCA_SUCCESS;
 }
 
+/* DOCA's own sample for 3.3 still leaves these out. */
+static doca_error_t check_later_attributes(const struct emu_endpoint *endpoint, enum emu_state next, int mask) {
+    static const struct {
+        int bit;
+        const char *state, *attribute;
+    } required[EMU_FAILED + 1] = {
+        [EMU_INIT] = {ATTR(ATOMIC_MODE), "INIT", "the atomic mode"},
+        [EMU_READY_TO_RECEIVE] = {ATTR(MAX_DEST_RD_ATOMIC), "RTR", "max_dest_rd_atomic"},
+        [EMU_READY_TO_SEND] = {ATTR(MAX_QP_RD_ATOMIC), "RTS", "max_rd_atomic"},
+    };
+    EMU_HAZARD_IF(EMU_RELEASE_NUMBER > 303 && (required[next].bit & ~mask), is_strict(endpoint->dpa), INVALID_VALUE,
+                  "after DOCA 3.3, the step to %s requires %s. Set it, and add it to the mask.", required[next].state,
+                  required[next].attribute);
+    return DOCA_SUCCESS;
+}
+
 doca_error_t doca_verbs_qp_modify(struct doca_verbs_qp *qp, struct doca_verbs_qp_attr *attr, int mask) {
     static const int required[] = {
         [EMU_RESET] = ATTR(NEXT_STATE),
@@ -154,6 +170,7 @@ doca_error_t doca_verbs_qp_modify(struct doca_verbs_qp *qp, struct doca_verbs_qp
                 INVALID_VALUE, "a queue pair goes from RST to INIT, RTR and RTS, one step at a time; it is in state %d",
                 endpoint->state);
     EMU_REQUIRE((mask & required[next]) == required[next], INVALID_VALUE, "the mask lacks %#x", required[next] & ~mask);
+    EMU_TRY(check_later_attributes(endpoint, next, mask));
     if (next == EMU_INIT) {
         EMU_REQUIRE(attr->port_num == 1, INVALID_VALUE, "a function has only port 1");
         endpoint->remote_access = (attr->allow_remote_write ? DOCA_ACCESS_FLAG_RDMA_WRITE : 0) |

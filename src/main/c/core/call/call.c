@@ -99,7 +99,7 @@ doca_error_t emu_answer(doca_error_t status) {
 
 static doca_error_t refuse(doca_error_t status, bool is_violation, const char *format, va_list arguments) {
     const char *function = current_call ? current_call->function : "emulator";
-    char text[512];
+    char text[768];
     vsnprintf(text, sizeof(text), format, arguments);
     if (is_violation)
         emu_violation(function, "%s", text);

@@ -120,9 +120,15 @@ static bool greet(struct emu_process *process) {
     struct timeval timeout = {.tv_sec = process->watchdog_milliseconds ? COMMAND_TIMEOUT_SECONDS : 0};
     setsockopt(process->commands, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof(timeout));
     setsockopt(process->commands, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof(timeout));
-    struct emu_message hello = {
-        .op = EMU_HELLO,
-        .arg = {heap_address_hint(dpa), process->watchdog_milliseconds, dpa->log_level, emu_handle_of(dpa)}};
+    struct emu_message hello = {.op = EMU_HELLO,
+                                .arg = {
+                                    [EMU_HELLO_HEAP_HINT] = heap_address_hint(dpa),
+                                    [EMU_HELLO_WATCHDOG_MILLISECONDS] = process->watchdog_milliseconds,
+                                    [EMU_HELLO_LOG_LEVEL] = dpa->log_level,
+                                    [EMU_HELLO_BASE_CONTEXT] = emu_handle_of(dpa),
+                                    [EMU_HELLO_STRICT] = process->strict,
+                                    [EMU_HELLO_APP_VERSION] = dpa->app->description->version,
+                                }};
     if (!send_command(process, &hello) || !receive_greeting(process, &hello))
         return false;
     process->heap_address = hello.arg[0];
@@ -148,6 +154,9 @@ doca_error_t emu_process_start(struct doca_dpa *dpa) {
     process->requests = -1;
     process->shared = MAP_FAILED;
     process->watchdog_milliseconds = emu_watchdog_milliseconds();
+    process->rpc_limit_milliseconds = emu_rpc_limit_milliseconds();
+    process->strict = emu_is_strict();
+    emu_process_report_gaps(process);
     list_init(&process->windows);
     emu_heap_init(&process->heap, EMU_HEAP_SPAN);
     doca_error_t status = bring_up(process);

@@ -16,8 +16,10 @@ struct emu_process {
     atomic_bool faulted, stopping;
     /* Set when the host, and not the process itself, found it stuck. */
     atomic_bool killed;
-    uint32_t watchdog_milliseconds;
-    bool sanitized;
+    uint32_t watchdog_milliseconds, rpc_limit_milliseconds;
+    bool strict, sanitized;
+    /* How many of the device's hazards have been listed, and how many have made a call fail. */
+    uint32_t hazards_listed, hazards_reported;
 
     struct emu_shared *shared;
     struct emu_heap heap;
@@ -27,8 +29,10 @@ struct emu_process {
 
     uint32_t *free_slots;
     uint32_t free_slot_count, slots_used;
-    uint64_t launches_submitted;
-    uint32_t rpc_sequence;
+    uint64_t launch_threads_submitted;
+    unsigned open_mailboxes;
+    /* The RPC that a thread of the host is waiting for, or NULL. */
+    const char *awaited_rpc;
 };
 
 doca_error_t emu_process_start(struct doca_dpa *dpa);
@@ -57,6 +61,15 @@ void *emu_process_serve(void *process);
 /* Writes the crash file of a process that has ended. */
 void emu_process_report_death(const struct emu_process *process);
 
+/* Lists the hazards that kernels have met. */
+void emu_process_list_hazards(struct emu_process *process);
+
+/* The same for calls, waits, copies and stops. In strict mode the next of them fails, once for all new hazards. */
+doca_error_t emu_process_report_hazards(struct emu_process *process);
+
+/* In strict mode, says once for each app which checks it was not built for. */
+void emu_process_report_gaps(const struct emu_process *process);
+
 struct emu_block *emu_process_alloc(struct emu_process *process, uint64_t size);
 void emu_process_free(struct emu_process *process, struct emu_block *block);
 
@@ -72,7 +85,7 @@ static inline unsigned char *emu_process_bytes(const struct emu_process *process
 }
 
 static inline bool emu_process_has_launches(const struct emu_process *process) {
-    return !process->faulted && process->launches_submitted != process->shared->launches_finished;
+    return !process->faulted && process->launch_threads_submitted != process->shared->launch_threads_finished;
 }
 
 #endif

@@ -36,9 +36,17 @@ static uint64_t copy(const struct emu_process *process, const uint64_t *arg) {
 static const char *answer(struct emu_process *process, struct emu_message *request) {
     switch (request->op) {
     case EMU_OPEN_WINDOW:
+        emu_window_fence(process, request->arg);
         return emu_window_open(process, request->arg[0], request->arg[1], &request->arg[0]);
+    case EMU_LEAVE_WINDOW:
+        emu_window_fence(process, request->arg);
+        return NULL;
     case EMU_WINDOW_WRITEBACK:
+        emu_window_fence(process, request->arg);
         return emu_windows_write_back(process);
+    case EMU_HAZARD_ADDED:
+        emu_process_list_hazards(process);
+        return NULL;
     case EMU_WINDOW_INVALIDATE:
         emu_windows_invalidate(process);
         return NULL;
@@ -100,6 +108,8 @@ void *emu_process_serve(void *argument) {
         emu_lock();
         const char *broken_rule = answer(process, &request);
         emu_unlock();
+        if (request.op == EMU_HAZARD_ADDED)
+            continue;
         request.length =
             broken_rule ? (uint32_t)snprintf((char *)request.data, sizeof(request.data), "%s", broken_rule) : 0;
         TEMP_FAILURE_RETRY(send(process->requests, &request, sizeof(request), MSG_NOSIGNAL));
@@ -109,6 +119,7 @@ void *emu_process_serve(void *argument) {
     if (!process->stopping)
         emu_process_report_death(process);
     process->faulted = true;
-    emu_signal_post(&process->shared->rpc_reply, process->shared->rpc_reply.sequence);
+    for (unsigned i = 0; i < EMU_MAX_MAILBOXES; i++)
+        emu_signal_post(&process->shared->mailboxes[i].reply, process->shared->mailboxes[i].reply.sequence);
     return NULL;
 }

@@ -116,6 +116,25 @@ const char *emu_window_open(struct emu_process *process, uint64_t key, uint64_t 
     return NULL;
 }
 
+static struct window *find_writable(const struct emu_process *process, uint64_t key) {
+    FOR_EACH (window, struct window, in_process, &process->windows) {
+        if (emu_region_key(window->mmap) == key && window->mmap->permissions & DOCA_ACCESS_FLAG_LOCAL_READ_WRITE)
+            return window;
+    }
+    return NULL;
+}
+
+void emu_window_fence(struct emu_process *process, uint64_t *arg) {
+    for (unsigned i = 0; i < EMU_LEFT_WINDOWS; i++) {
+        const struct window *left = find_writable(process, arg[EMU_WINDOW_LEFT + i]);
+        if (left && has_stores(left))
+            arg[EMU_WINDOW_STALE] = arg[EMU_WINDOW_LEFT + i];
+    }
+    struct window *current = find_writable(process, arg[EMU_WINDOW_CURRENT]);
+    if (current)
+        visit_changes(current, current->cached, write_back_word);
+}
+
 const char *emu_windows_write_back(struct emu_process *process) {
     FOR_EACH (window, struct window, in_process, &process->windows) {
         if (window->mmap->permissions & DOCA_ACCESS_FLAG_LOCAL_READ_WRITE)

@@ -8,6 +8,8 @@
 #include "process.h"
 
 const char *emu_window_open(struct emu_process *process, uint64_t key, uint64_t address, uint64_t *device_address);
+/* Acts on the fields of enum emu_window_field, and fills in the reply's. */
+void emu_window_fence(struct emu_process *process, uint64_t *arg);
 const char *emu_windows_write_back(struct emu_process *process);
 void emu_windows_invalidate(struct emu_process *process);
 

@@ -184,7 +184,8 @@ class MakefileTest {
         assertThat(hasEmptyCqe(make(emulator(), "SRC=" + Apps.source("basics")).succeed()))
                 .isFalse();
         Files.writeString(directory.resolve("off.yaml"), "Feature_list:\n  Generating_Empty_CQE: False\n");
-        Commands.Result off = make(emulator(), NOTIFIES, "DPA_ATTRIBUTES=off.yaml").run();
+        Commands.Result off =
+                make(emulator(), NOTIFIES, "DPA_ATTRIBUTES=off.yaml").run();
         assertThat(off.errors()).contains("will wake no thread", "off.yaml switches Generating_Empty_CQE off");
         assertThat(hasEmptyCqe(off.output())).isFalse();
     }

@@ -48,8 +48,7 @@ final class LaunchDemo {
         for (byte value : data) {
             expected[Byte.toUnsignedInt(value)]++;
         }
-        Demos.check(
-                Arrays.stream(rows.toIntArray()).sum(), data.length, "the threads' own rows count each byte once");
+        Demos.check(Arrays.stream(rows.toIntArray()).sum(), data.length, "the threads' own rows count each byte once");
         Demos.check(counts, expected, "all " + BINS + " bins match the count made in Java");
         int fullest = IntStream.range(0, BINS)
                 .reduce((best, bin) -> expected[bin] > expected[best] ? bin : best)

@@ -43,6 +43,11 @@ final class Target {
     Profile profile;
 
     @Option(
+            names = "--strict",
+            description = "On the emulator, fail at what would or might fail on a device, in place of a warning.")
+    boolean strict;
+
+    @Option(
             names = "--device",
             paramLabel = "DEVICE",
             description = "A PCI address or an IB name. The default is the first device with a DPA.")
@@ -57,6 +62,9 @@ final class Target {
     void apply() {
         if (profile != null && backend == BackendChoice.NATIVE) {
             throw usageError("--emulate cannot be combined with --backend native.");
+        }
+        if (strict) {
+            System.setProperty(Settings.STRICT, "true");
         }
         if (profile != null) {
             System.setProperty(Settings.BACKEND, "emulator");

@@ -1,12 +1,15 @@
 package io.github.doca4j.emulator;
 
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_clear_failures;
+import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_clear_hazards;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_drop_copy;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_fail_call;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_free;
+import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_hazards;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_live_objects;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_resources_create;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_set_profile;
+import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_set_rpc_limit;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_set_tracing;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_set_watchdog;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_take_trace;
@@ -50,6 +53,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Emulator implements AutoCloseable {
     private static final int DEFAULT_WATCHDOG_MILLIS = 12_000;
+    private static final int DEFAULT_RPC_LIMIT_MILLIS = 6_000;
     private static final AtomicReference<@Nullable Emulator> CURRENT = new AtomicReference<>();
 
     private final Map<String, Long> liveAtOpen;
@@ -84,7 +88,7 @@ public final class Emulator implements AutoCloseable {
     }
 
     /**
-     * Starts observing, with no violations and no failures planned.
+     * Starts observing, with no violations, no hazards and no failures planned.
      *
      * @throws IllegalStateException on hardware, or if another is open
      */
@@ -100,6 +104,7 @@ public final class Emulator implements AutoCloseable {
                     "Another Emulator is open. Close it first, and do not run such tests in parallel in one JVM.");
         }
         doca4j_emu_free(doca4j_emu_take_violations());
+        doca4j_emu_clear_hazards();
         return emulator;
     }
 
@@ -119,10 +124,31 @@ public final class Emulator implements AutoCloseable {
     /** Sets how long a kernel may run in contexts that start from now on. Zero means for ever, as under a debugger. */
     public Emulator watchdog(Duration limit) {
         requireOpen();
+        doca4j_emu_set_watchdog(milliseconds(limit, "The watchdog"));
+        return this;
+    }
+
+    /** Sets how long an RPC may take before it is a hazard, in contexts that start from now on. Zero means for ever. */
+    public Emulator rpcLimit(Duration limit) {
+        requireOpen();
+        doca4j_emu_set_rpc_limit(milliseconds(limit, "The limit of an RPC"));
+        return this;
+    }
+
+    private static int milliseconds(Duration limit, String setting) {
         if (limit.isNegative() || limit.compareTo(Duration.ofMillis(Integer.MAX_VALUE)) > 0) {
-            throw new IllegalArgumentException("The watchdog takes 0 to 24 days, not " + limit + ".");
+            throw new IllegalArgumentException(setting + " takes 0 to 24 days, not " + limit + ".");
         }
-        doca4j_emu_set_watchdog((int) Math.ceilDiv(limit.toNanos(), 1_000_000));
+        return (int) Math.ceilDiv(limit.toNanos(), 1_000_000);
+    }
+
+    /**
+     * Chooses the mode of the contexts that start from now on. In strict mode a {@linkplain #hazards hazard} is a
+     * {@link DocaException} from the next call, wait, copy or close, and otherwise it is a warning.
+     */
+    public Emulator strict(boolean enabled) {
+        requireOpen();
+        Loader.setStrict(enabled);
         return this;
     }
 
@@ -193,6 +219,12 @@ public final class Emulator implements AutoCloseable {
         return List.copyOf(violations);
     }
 
+    /** {@return what has run since opening that would or might fail on a device}, once for each place */
+    public List<String> hazards() {
+        requireOpen();
+        return take(doca4j_emu_hazards()).toList();
+    }
+
     /** {@return for each kind of native object, how many more are alive than at opening} Empty means no leak. */
     public Map<String, Long> liveObjects() {
         requireOpen();
@@ -247,7 +279,7 @@ public final class Emulator implements AutoCloseable {
         }
     }
 
-    /** Stops observing, and restores the profile and watchdog that the settings give. */
+    /** Stops observing, and restores the profile, the time limits and the mode that the settings give. */
     @Override
     public synchronized void close() {
         if (equals(CURRENT.get())) {
@@ -257,6 +289,8 @@ public final class Emulator implements AutoCloseable {
             doca4j_emu_free(doca4j_emu_take_trace());
             setProfile(Settings.get(Settings.PROFILE).orElse(Profile.BLUEFIELD_3.toString()));
             doca4j_emu_set_watchdog(Settings.milliseconds(Settings.WATCHDOG).orElse(DEFAULT_WATCHDOG_MILLIS));
+            doca4j_emu_set_rpc_limit(Settings.milliseconds(Settings.RPC_LIMIT).orElse(DEFAULT_RPC_LIMIT_MILLIS));
+            Loader.setStrict(Settings.isOn(Settings.STRICT));
             CURRENT.set(null);
         }
     }

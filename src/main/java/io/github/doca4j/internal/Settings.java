@@ -14,6 +14,8 @@ public final class Settings {
     public static final String PROFILE = "doca4j.emulator.profile";
     public static final String RELEASE = "doca4j.emulator.release";
     public static final String WATCHDOG = "doca4j.emulator.watchdog.ms";
+    public static final String RPC_LIMIT = "doca4j.emulator.rpc.limit.ms";
+    public static final String STRICT = "doca4j.emulator.strict";
 
     private Settings() {}
 
@@ -36,6 +38,17 @@ public final class Settings {
                     describe(property) + " must be a whole number of milliseconds, not '" + value.get() + "'.", null);
         }
         return value.map(Integer::valueOf);
+    }
+
+    /** {@return whether it is true or 1} Unset counts as false. */
+    public static boolean isOn(String property) {
+        String value = get(property).orElse("false");
+        return switch (value.toLowerCase(Locale.ROOT)) {
+            case "true", "1" -> true;
+            case "false", "0" -> false;
+            default ->
+                throw new DocaLoadException(describe(property) + " must be true or false, not '" + value + "'.", null);
+        };
     }
 
     /** {@return both spellings, for a message} */

@@ -169,8 +169,8 @@ class DpaThreadTest extends DpaTest {
                 .isEqualTo(new Affinity.ExecutionUnit(18));
         assertRefused(
                 DocaCallException.class,
-                handler(Programs.FINISH).affinity(new Affinity.ExecutionUnit(0))::start,
-                "EU 0 is not available",
+                handler(Programs.FINISH).affinity(new Affinity.ExecutionUnit(192))::start,
+                "EU 192 is not available",
                 "dpaeumgmt");
 
         Dpa bounded =

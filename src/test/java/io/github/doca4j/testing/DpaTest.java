@@ -1,5 +1,6 @@
 package io.github.doca4j.testing;
 
+import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_take_peak_launch_threads;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -11,6 +12,7 @@ import io.github.doca4j.Doca;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.emulator.Emulator;
 import io.github.doca4j.internal.Deadline;
+import io.github.doca4j.internal.load.Loader;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -20,7 +22,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /**
  * A test with an open scope, on whichever backend the build chose. On the emulator it also fails if the test leaks a
- * native object or breaks a rule of DOCA's.
+ * native object, breaks a rule of DOCA's or, in strict mode, meets a hazard that it has not asserted.
  */
 public abstract class DpaTest {
     public static final Duration SOON = Duration.ofSeconds(10);
@@ -30,10 +32,14 @@ public abstract class DpaTest {
     protected Doca doca;
     private Emulator emulator;
     private int expectedViolations;
+    private int expectedHazards;
 
     @BeforeEach
     final void openScope() {
         emulator = Emulator.isInUse() ? Emulator.open() : null;
+        if (emulator != null) {
+            doca4j_emu_take_peak_launch_threads();
+        }
         doca = Doca.open();
     }
 
@@ -43,6 +49,9 @@ public abstract class DpaTest {
             doca.close();
             if (observed != null) {
                 assertThat(observed.violations()).hasSize(expectedViolations);
+                if (Loader.hasDeviceLimits()) {
+                    assertThat(observed.hazards()).hasSize(expectedHazards);
+                }
                 assertThat(observed.liveObjects()).isEmpty();
             }
         }
@@ -60,6 +69,20 @@ public abstract class DpaTest {
                 .last()
                 .asString()
                 .contains(text);
+    }
+
+    protected final void assertHazard(String... texts) {
+        assertThat(emulator().hazards())
+                .hasSize(++expectedHazards)
+                .last()
+                .asString()
+                .contains(texts);
+    }
+
+    /** {@return the most threads that DOCA held for one context's launches}, since the test began or last asked */
+    protected final int peakLaunchThreads() {
+        emulator();
+        return doca4j_emu_take_peak_launch_threads();
     }
 
     /** For a kernel that breaks a rule of DOCA's, which the emulator makes a fault. */

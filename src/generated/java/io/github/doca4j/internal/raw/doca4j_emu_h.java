@@ -203,6 +203,182 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
         }
     }
 
+    private static class doca4j_emu_set_rpc_limit {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            doca4j_emu_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_set_rpc_limit");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void doca4j_emu_set_rpc_limit(uint32_t milliseconds)
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_set_rpc_limit$descriptor() {
+        return doca4j_emu_set_rpc_limit.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void doca4j_emu_set_rpc_limit(uint32_t milliseconds)
+     * }
+     */
+    public static MethodHandle doca4j_emu_set_rpc_limit$handle() {
+        return doca4j_emu_set_rpc_limit.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void doca4j_emu_set_rpc_limit(uint32_t milliseconds)
+     * }
+     */
+    public static MemorySegment doca4j_emu_set_rpc_limit$address() {
+        return doca4j_emu_set_rpc_limit.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void doca4j_emu_set_rpc_limit(uint32_t milliseconds)
+     * }
+     */
+    public static void doca4j_emu_set_rpc_limit(int milliseconds) {
+        var mh$ = doca4j_emu_set_rpc_limit.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_set_rpc_limit", milliseconds);
+            }
+            mh$.invokeExact(milliseconds);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca4j_emu_set_strict {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            doca4j_emu_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_set_strict");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void doca4j_emu_set_strict(int enabled)
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_set_strict$descriptor() {
+        return doca4j_emu_set_strict.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void doca4j_emu_set_strict(int enabled)
+     * }
+     */
+    public static MethodHandle doca4j_emu_set_strict$handle() {
+        return doca4j_emu_set_strict.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void doca4j_emu_set_strict(int enabled)
+     * }
+     */
+    public static MemorySegment doca4j_emu_set_strict$address() {
+        return doca4j_emu_set_strict.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void doca4j_emu_set_strict(int enabled)
+     * }
+     */
+    public static void doca4j_emu_set_strict(int enabled) {
+        var mh$ = doca4j_emu_set_strict.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_set_strict", enabled);
+            }
+            mh$.invokeExact(enabled);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca4j_emu_take_peak_launch_threads {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca4j_emu_h.C_INT    );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_take_peak_launch_threads");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * uint32_t doca4j_emu_take_peak_launch_threads()
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_take_peak_launch_threads$descriptor() {
+        return doca4j_emu_take_peak_launch_threads.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * uint32_t doca4j_emu_take_peak_launch_threads()
+     * }
+     */
+    public static MethodHandle doca4j_emu_take_peak_launch_threads$handle() {
+        return doca4j_emu_take_peak_launch_threads.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * uint32_t doca4j_emu_take_peak_launch_threads()
+     * }
+     */
+    public static MemorySegment doca4j_emu_take_peak_launch_threads$address() {
+        return doca4j_emu_take_peak_launch_threads.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * uint32_t doca4j_emu_take_peak_launch_threads()
+     * }
+     */
+    public static int doca4j_emu_take_peak_launch_threads() {
+        var mh$ = doca4j_emu_take_peak_launch_threads.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_take_peak_launch_threads");
+            }
+            return (int)mh$.invokeExact();
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class doca4j_emu_fail_call {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
             doca4j_emu_h.C_POINTER,
@@ -556,6 +732,64 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
         }
     }
 
+    private static class doca4j_emu_hazards {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca4j_emu_h.C_POINTER    );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_hazards");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * char *doca4j_emu_hazards()
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_hazards$descriptor() {
+        return doca4j_emu_hazards.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * char *doca4j_emu_hazards()
+     * }
+     */
+    public static MethodHandle doca4j_emu_hazards$handle() {
+        return doca4j_emu_hazards.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * char *doca4j_emu_hazards()
+     * }
+     */
+    public static MemorySegment doca4j_emu_hazards$address() {
+        return doca4j_emu_hazards.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * char *doca4j_emu_hazards()
+     * }
+     */
+    public static MemorySegment doca4j_emu_hazards() {
+        var mh$ = doca4j_emu_hazards.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_hazards");
+            }
+            return (MemorySegment)mh$.invokeExact();
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class doca4j_emu_live_objects {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             doca4j_emu_h.C_POINTER    );
@@ -666,6 +900,63 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
                 traceDowncall("doca4j_emu_free", text);
             }
             mh$.invokeExact(text);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca4j_emu_clear_hazards {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(    );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_clear_hazards");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void doca4j_emu_clear_hazards()
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_clear_hazards$descriptor() {
+        return doca4j_emu_clear_hazards.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void doca4j_emu_clear_hazards()
+     * }
+     */
+    public static MethodHandle doca4j_emu_clear_hazards$handle() {
+        return doca4j_emu_clear_hazards.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void doca4j_emu_clear_hazards()
+     * }
+     */
+    public static MemorySegment doca4j_emu_clear_hazards$address() {
+        return doca4j_emu_clear_hazards.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void doca4j_emu_clear_hazards()
+     * }
+     */
+    public static void doca4j_emu_clear_hazards() {
+        var mh$ = doca4j_emu_clear_hazards.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_clear_hazards");
+            }
+            mh$.invokeExact();
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

@@ -24,6 +24,7 @@ public final class Loader {
 
     private static final CallLock LOCK = new CallLock();
     private static volatile @Nullable Libraries ready;
+    private static volatile boolean strict;
 
     /** Libraries are never unloaded, so after one has been tried no other install can be. */
     private static @Nullable String finalFailure;
@@ -37,6 +38,21 @@ public final class Loader {
 
     public static boolean isLoaded() {
         return ready != null;
+    }
+
+    /** {@return whether the binding must keep to a device's limits} It must on hardware, and on a strict emulator. */
+    public static boolean hasDeviceLimits() {
+        return !libraries().isEmulator() || strict;
+    }
+
+    /** Sets the emulator's mode for the contexts that start from now on. */
+    public static void setStrict(boolean enabled) {
+        setStrict(libraries(), enabled);
+    }
+
+    private static void setStrict(Libraries libraries, boolean enabled) {
+        setOnEmulator(libraries, "doca4j_emu_set_strict", enabled ? 1 : 0);
+        strict = enabled;
     }
 
     private static Libraries loadOnce() {
@@ -55,6 +71,8 @@ public final class Loader {
         }
         String profile = oneOf(Settings.PROFILE, PROFILES);
         Optional<Integer> watchdog = Settings.milliseconds(Settings.WATCHDOG);
+        Optional<Integer> rpcLimit = Settings.milliseconds(Settings.RPC_LIMIT);
+        boolean startsStrict = Settings.isOn(Settings.STRICT);
         Install install = found.orElseGet(
                 () -> Kit.emulator(choice.equals("auto") ? "no DOCA install was found" : "it was asked for"));
         Libraries libraries;
@@ -69,7 +87,7 @@ public final class Loader {
             throw failure;
         }
         if (libraries.isEmulator()) {
-            configureEmulator(libraries, profile, watchdog);
+            configureEmulator(libraries, profile, watchdog, rpcLimit, startsStrict);
         }
         ready = libraries;
         if (libraries.isEmulator() && !choice.equals("emulator")) {
@@ -79,19 +97,43 @@ public final class Loader {
         return libraries;
     }
 
+    /** The emulator has read the environment itself, so most starts need no call. */
+    private static void configureEmulator(
+            Libraries libraries,
+            String profile,
+            Optional<Integer> watchdog,
+            Optional<Integer> rpcLimit,
+            boolean startsStrict) {
+        if (!profile.equals(Settings.environment("DOCA4J_EMULATOR_PROFILE").orElse(PROFILES.getFirst()))) {
+            try (Arena arena = Arena.ofConfined()) {
+                callEmulator(
+                        libraries,
+                        "doca4j_emu_set_profile",
+                        FunctionDescriptor.of(JAVA_INT, ADDRESS),
+                        arena.allocateFrom(profile));
+            }
+        }
+        if (watchdog.isPresent()) {
+            setOnEmulator(libraries, "doca4j_emu_set_watchdog", watchdog.get());
+        }
+        if (rpcLimit.isPresent()) {
+            setOnEmulator(libraries, "doca4j_emu_set_rpc_limit", rpcLimit.get());
+        }
+        if (Settings.get(Settings.STRICT).isPresent()) {
+            setStrict(libraries, startsStrict);
+        }
+    }
+
+    private static void setOnEmulator(Libraries libraries, String function, int value) {
+        callEmulator(libraries, function, FunctionDescriptor.ofVoid(JAVA_INT), value);
+    }
+
     /** Not through the bindings, whose initialiser another thread may be in while it waits for the lock. */
-    private static void configureEmulator(Libraries libraries, String profile, Optional<Integer> watchdog) {
-        Linker linker = Linker.nativeLinker();
-        try (Arena arena = Arena.ofConfined()) {
-            if (!profile.equals(Settings.environment("DOCA4J_EMULATOR_PROFILE").orElse(PROFILES.getFirst()))) {
-                linker.downcallHandle(
-                                libraries.require("doca4j_emu_set_profile"), FunctionDescriptor.of(JAVA_INT, ADDRESS))
-                        .invoke(arena.allocateFrom(profile));
-            }
-            if (watchdog.isPresent()) {
-                linker.downcallHandle(libraries.require("doca4j_emu_set_watchdog"), FunctionDescriptor.ofVoid(JAVA_INT))
-                        .invoke(watchdog.get().intValue());
-            }
+    private static void callEmulator(Libraries libraries, String function, FunctionDescriptor type, Object argument) {
+        try {
+            Linker.nativeLinker()
+                    .downcallHandle(libraries.require(function), type)
+                    .invoke(argument);
         } catch (Throwable e) {
             throw Handles.unchecked(e);
         }

@@ -1,0 +1,2 @@
+Feature_list:
+  Generating_Empty_CQE: false

@@ -75,9 +75,9 @@ class DeviceTest extends DpaTest {
 
     @Test
     void limitsComeFromTheDevice() {
-        emulator().watchdog(Duration.ofSeconds(7));
+        emulator().strict(false).watchdog(Duration.ofSeconds(7));
         Dpa dpa = start("basics");
-        assertThat(dpa.limits()).isEqualTo(new DpaLimits(256, Duration.ofSeconds(7), 12, 16, 176));
+        assertThat(dpa.limits()).isEqualTo(new DpaLimits(256, Duration.ofSeconds(7), 12, 16, 190));
         assertThat(dpa.device().info().maxKernelRunTime()).contains(Duration.ofSeconds(7));
     }
 

@@ -89,7 +89,7 @@ class DoctorTest {
                         "\"runtime\": \"3.0.0000\"",
                         "\"doca_caps\": \"3.0.0058\"",
                         "\"check\": \"dpacc\", \"status\": \"ok\", \"detail\": \"1.11.0.6 fits",
-                        "\"maxThreadsPerLaunch\": 256",
+                        "\"availableExecutionUnits\": 190",
                         "\"doca_dpa_completion_get_id\"")
                 .doesNotContain("\"doca_dpa_rpc\"", "\"failed\"", "does not fit");
     }

@@ -25,6 +25,7 @@ import io.github.doca4j.dpa.Notification;
 import io.github.doca4j.internal.Internals;
 import io.github.doca4j.internal.Out;
 import io.github.doca4j.internal.Status;
+import io.github.doca4j.internal.raw.doca4j_emu_h;
 import io.github.doca4j.raw.doca_dpa_h;
 import io.github.doca4j.raw.doca_verbs_h;
 import io.github.doca4j.testing.Apps;
@@ -33,6 +34,8 @@ import io.github.doca4j.verbs.VerbsContext;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** The hazards of the host's own calls, and what a device allows although the references do not say so. */
@@ -115,7 +118,7 @@ class HostHazardsTest extends HazardTest {
     @InBothModes
     void aChipRuns28Contexts(boolean strict) {
         Dpa last = startIn(strict);
-        for (int started = 1; started < 28; started++) {
+        while (contextsOfThisJvm() < 28) {
             last = start("hazards");
         }
         last.close();
@@ -123,6 +126,14 @@ class HostHazardsTest extends HazardTest {
         assertNoHazard();
 
         assertRaises(() -> start("hazards"), "at most 28 contexts");
+    }
+
+    /** Other tests may have left some that could not be closed. */
+    private static int contextsOfThisJvm() {
+        MemorySegment counts = doca4j_emu_h.doca4j_emu_live_objects();
+        Matcher contexts = Pattern.compile("(?m)^dpa\t(\\d+)$").matcher(counts.getString(0));
+        doca4j_emu_h.doca4j_emu_free(counts);
+        return contexts.find() ? Integer.parseInt(contexts.group(1)) : 0;
     }
 
     @InBothModes

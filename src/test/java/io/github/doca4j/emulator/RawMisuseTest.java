@@ -159,6 +159,8 @@ class RawMisuseTest extends DpaTest {
 
     @Test
     void twoThreadsInOneContext() {
+        // Strict mode would not let the host open the gate during the RPC.
+        emulator().strict(false);
         Dpa basics = start("basics");
         SyncEvent entered = basics.newEvent(SyncEvent.Direction.DPA_TO_HOST);
         SyncEvent gate = basics.newEvent(SyncEvent.Direction.HOST_TO_DPA);

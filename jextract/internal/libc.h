@@ -3,7 +3,6 @@
 #define DOCA4J_LIBC_H_
 
 #define RTLD_NOW 2
-#define O_CLOEXEC 02000000
 #define FALLOC_FL_KEEP_SIZE 1
 #define FALLOC_FL_PUNCH_HOLE 2
 
@@ -11,7 +10,6 @@ void *dlopen(const char *path, int flags);
 void *dlsym(void *library, const char *name);
 char *dlerror(void);
 
-int pipe2(int *fds, int flags);
 void *fopen(const char *path, const char *mode);
 int fileno(void *file);
 int fclose(void *file);

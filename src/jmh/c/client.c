@@ -28,7 +28,7 @@ static void rpc(void) {
 
 static void round_trip(void) {
     static uint64_t launches;
-    MUST(doca_dpa_kernel_launch_update_add(dpa, NULL, 0, done, 1, 1, nothing, buffer, (uint64_t)2, 3));
+    MUST(doca_dpa_kernel_launch_update_set(dpa, NULL, 0, done, launches + 1, 1, nothing, buffer, (uint64_t)2, 3));
     MUST(doca_sync_event_wait_gt(done, launches++, UINT64_MAX));
 }
 

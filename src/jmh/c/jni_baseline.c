@@ -26,6 +26,6 @@ METHOD(jlong, rpc, jlong dpa, jlong function, jlong first, jlong second, jint th
 }
 
 METHOD(void, launch, jlong dpa, jlong event, jint threads, jlong function, jlong first, jlong second, jint third) {
-    check(env, doca_dpa_kernel_launch_update_add((struct doca_dpa *)dpa, NULL, 0, (struct doca_sync_event *)event, 1,
+    check(env, doca_dpa_kernel_launch_update_set((struct doca_dpa *)dpa, NULL, 0, (struct doca_sync_event *)event, 1,
                                                  (unsigned)threads, (doca_dpa_func_t *)function, first, second, third));
 }

@@ -15,3 +15,15 @@ __dpa_rpc__ uint64_t block(doca_dpa_dev_sync_event_t entered, doca_dpa_dev_sync_
     doca_dpa_dev_sync_event_wait_gt(gate, 0, UINT64_MAX);
     return 0;
 }
+
+struct item {
+    struct item *next;
+    uint64_t value;
+};
+
+__dpa_rpc__ uint64_t sum_items(uint64_t head) {
+    uint64_t total = 0;
+    for (const struct item *item = (const struct item *)head; item; item = item->next)
+        total += item->value;
+    return total;
+}

@@ -22,14 +22,6 @@ doca_error_t doca_dpa_rpc(struct doca_dpa *dpa, doca_dpa_func_t *func, uint64_t 
     return DOCA_SUCCESS;
 }
 
-doca_error_t doca_dpa_kernel_launch_update_add(struct doca_dpa *dpa, struct doca_sync_event *wait_event,
-                                               uint64_t wait_threshold, struct doca_sync_event *comp_event,
-                                               uint64_t comp_count, unsigned int num_threads, doca_dpa_func_t *func,
-                                               ...) {
-    comp_event->counter += comp_count;
-    return DOCA_SUCCESS;
-}
-
 doca_error_t doca_dpa_kernel_launch_update_set(struct doca_dpa *dpa, struct doca_sync_event *wait_event,
                                                uint64_t wait_threshold, struct doca_sync_event *comp_event,
                                                uint64_t comp_count, unsigned int num_threads, doca_dpa_func_t *func,

@@ -4,6 +4,7 @@ module io.github.doca4j {
     requires static info.picocli;
     requires static jdk.jfr;
     requires static org.jspecify;
+    requires static org.objectweb.asm;
 
     exports io.github.doca4j;
     exports io.github.doca4j.comch;

@@ -1,6 +1,6 @@
 package io.github.doca4j;
 
-import io.github.doca4j.internal.DescriptorKind;
+import io.github.doca4j.internal.base.DescriptorKind;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.zip.CRC32C;

@@ -3,10 +3,11 @@ package io.github.doca4j;
 import static io.github.doca4j.raw.doca_dev_h.doca_dev_open;
 import static java.util.Objects.requireNonNull;
 
-import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.internal.Devices;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.NodeSpec;
+import io.github.doca4j.internal.own.Owned;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_dev_h;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -16,10 +17,6 @@ public final class Device extends Resource {
     private final Doca doca;
     private final DeviceInfo info;
 
-    static {
-        Devices.setFactory((node, like) -> new Device(node, like.doca, like.info));
-    }
-
     private Device(Node node, Doca doca, DeviceInfo info) {
         super(node, 0);
         this.doca = doca;
@@ -27,11 +24,22 @@ public final class Device extends Resource {
     }
 
     static Device open(Doca doca, DeviceInfo info, MemorySegment entry) {
-        return Node.create("Device", null, new CallLock(), List.of(Internals.node(doca)), node -> {
-            node.acquire(
-                    "doca_dev_open", out -> doca_dev_open(entry, out), "doca_dev_close", doca_dev_h::doca_dev_close);
-            return new Device(node, doca, info);
-        });
+        return new NodeSpec("Device", List.of(Internals.node(doca)))
+                .withOwnLock()
+                .opening(info.ibName())
+                .create(setup -> {
+                    setup.acquire(
+                            "doca_dev_open",
+                            out -> doca_dev_open(entry, out),
+                            "doca_dev_close",
+                            doca_dev_h::doca_dev_close);
+                    return new Device(setup.node(), doca, info);
+                });
+    }
+
+    @Override
+    protected Owned another(Setup setup) {
+        return new Device(setup.node(), doca, info);
     }
 
     /** {@return the scope that opened it} */

@@ -2,11 +2,13 @@ package io.github.doca4j;
 
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_memset;
 
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Heap;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Sizes;
+import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.context.Heap;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.NodeSpec;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -14,11 +16,8 @@ import java.util.List;
  * Memory in a context's DPA heap, or a slice of it. The host reaches it only by copying; a kernel gets its address.
  * Copies are checked against its bounds and do not wait for launches. All offsets are in bytes.
  */
+@KernelType(KernelType.ADDRESS)
 public final class DeviceBuffer extends Resource {
-    static {
-        Handle.declare(DeviceBuffer.class, Handle.ADDRESS_TYPE);
-    }
-
     private final long byteSize;
 
     private DeviceBuffer(Node node, long address, long byteSize, boolean isSlice) {
@@ -30,10 +29,9 @@ public final class DeviceBuffer extends Resource {
         if (byteSize < 0) {
             throw new IllegalArgumentException("A buffer cannot have " + byteSize + " bytes.");
         }
-        return Node.create(
-                "DeviceBuffer",
-                List.of(Internals.node(dpa)),
-                node -> new DeviceBuffer(node, Heap.allocate(node, byteSize), byteSize, false));
+        return new NodeSpec("DeviceBuffer", List.of(Internals.node(dpa)))
+                .touchingNoDevice()
+                .create(setup -> new DeviceBuffer(setup.node(), Heap.allocate(setup, byteSize), byteSize, false));
     }
 
     /** {@return its size in bytes} */
@@ -77,7 +75,10 @@ public final class DeviceBuffer extends Resource {
                 node.check(
                         "doca_dpa_memset",
                         doca_dpa_memset(
-                                node.family().base().pointer(), at(0, byteSize), Byte.toUnsignedInt(value), byteSize));
+                                Context.of(node).base().pointer(),
+                                at(0, byteSize),
+                                Byte.toUnsignedInt(value),
+                                byteSize));
             }
         });
         return this;

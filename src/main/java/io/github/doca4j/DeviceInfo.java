@@ -18,8 +18,8 @@ import static io.github.doca4j.raw.doca_types_h.DOCA_PCI_FUNC_TYPE_SF;
 import static io.github.doca4j.raw.doca_types_h.DOCA_PCI_FUNC_TYPE_VF;
 import static java.util.stream.Collectors.joining;
 
-import io.github.doca4j.internal.Out;
-import io.github.doca4j.internal.Status;
+import io.github.doca4j.internal.sdk.Out;
+import io.github.doca4j.internal.sdk.Status;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;

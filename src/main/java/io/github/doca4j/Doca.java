@@ -2,13 +2,13 @@ package io.github.doca4j;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Teardown;
+import io.github.doca4j.internal.base.Logs;
+import io.github.doca4j.internal.context.ExitHook;
 import io.github.doca4j.internal.load.Loader;
-import io.github.doca4j.internal.log.HostLog;
-import io.github.doca4j.internal.log.Logs;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.own.Teardown;
+import io.github.doca4j.internal.sdk.HostLog;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +16,12 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** The outermost {@link Scope}, and the way to devices. One that is left open is closed when the JVM exits. */
+/** The outermost {@link Scope}, and the way to devices. One that is left open ends with the process. */
 public final class Doca extends Scope {
     private final Backend backend;
 
-    private Doca(Node node, Backend backend) {
-        super(node);
+    private Doca(Setup setup, Backend backend) {
+        super(setup);
         this.backend = backend;
     }
 
@@ -38,10 +38,11 @@ public final class Doca extends Scope {
         var _ = Teardown.defaultDeadline();
         Backend backend = Backend.current();
         HostLog.connect();
-        return Node.create("Doca", null, new CallLock(), List.of(), node -> {
-            Doca doca = new Doca(node, backend);
-            OpenScopes.add(doca, node);
-            return doca;
+        return Setup.create("Doca", List.of(), setup -> {
+            setup.onCloseRun(HostLog::disconnect);
+            setup.afterClose(HostLog::flush);
+            ExitHook.keepUntilClosed(setup);
+            return new Doca(setup, backend);
         });
     }
 
@@ -52,7 +53,7 @@ public final class Doca extends Scope {
 
     /** {@return the devices of this machine, with or without a DPA} */
     public List<DeviceInfo> devices() {
-        return withDevices(listed -> new DeviceList(listed.keySet()));
+        return withDevices(listed -> new PrintableDevices(listed.keySet()));
     }
 
     /**
@@ -106,11 +107,9 @@ public final class Doca extends Scope {
     }
 
     private <T> T withDevices(Function<Map<DeviceInfo, MemorySegment>, T> action) {
-        return Node.touchingDevices(() -> {
-            try (DeviceListing listing = new DeviceListing(Internals.node(this))) {
-                return action.apply(listing.read());
-            }
-        });
+        try (NativeDeviceList listing = new NativeDeviceList(Internals.node(this))) {
+            return action.apply(listing.read());
+        }
     }
 
     @Override

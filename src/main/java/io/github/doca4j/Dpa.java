@@ -1,30 +1,20 @@
 package io.github.doca4j;
 
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_create;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_device_extend;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_get_dpa_handle;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_log_file_set_path;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_set_app;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_set_log_level;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_set_validation_resources;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_start;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_stop;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_trace_file_set_path;
 import static java.util.Objects.requireNonNull;
 
-import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.internal.DeviceLevels;
-import io.github.doca4j.internal.Family;
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Status;
-import io.github.doca4j.internal.Teardown;
-import io.github.doca4j.internal.log.DeviceOutput;
-import io.github.doca4j.internal.log.HostLog;
-import io.github.doca4j.internal.log.Logs;
+import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.base.Logs;
+import io.github.doca4j.internal.call.Caller;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.own.Teardown;
+import io.github.doca4j.internal.sdk.DeviceLevels;
 import io.github.doca4j.raw.doca_dpa_h;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.nio.file.Path;
@@ -40,16 +30,16 @@ import org.jspecify.annotations.Nullable;
  * A started DPA context: one process on the DPA, with its app, heap and events. A kernel that crashes ends it for good,
  * and calls then throw {@link DeviceFaultException}. As a kernel argument it is a {@code doca_dpa_dev_t}.
  *
- * <p>DOCA takes one call on a context at a time, so other calls wait while an RPC runs. Events do not.
+ * <p>DOCA takes one call on a context at a time, so other calls wait while an RPC runs. On a device that includes
+ * calls on a {@link SyncEvent.Direction#HOST_TO_DPA} event.
  */
+@KernelType("doca_dpa_dev_t")
 public final class Dpa extends Resource {
-    static {
-        Handle.declare(Dpa.class, "doca_dpa_dev_t");
-    }
-
     private final Device device;
     private final DpaApp app;
-    private final Calls calls;
+    private final Context context;
+    private final Caller caller;
+    private final DpaLimits limits;
     private final @Nullable Dpa base;
     private final @Nullable ValidationResources validation;
 
@@ -57,13 +47,15 @@ public final class Dpa extends Resource {
             Node node,
             Device device,
             DpaApp app,
-            Calls calls,
+            Caller caller,
             @Nullable Dpa base,
             @Nullable ValidationResources validation) {
         super(node, node.out("doca_dpa_get_dpa_handle", out -> doca_dpa_get_dpa_handle(node.pointer(), out)));
         this.device = device;
         this.app = app;
-        this.calls = calls;
+        this.caller = caller;
+        context = Context.of(node);
+        limits = base == null ? DpaLimits.read(context) : base.limits;
         this.base = base;
         this.validation = validation;
     }
@@ -80,7 +72,7 @@ public final class Dpa extends Resource {
 
     /** {@return what the device allows} */
     public DpaLimits limits() {
-        return calls.limits;
+        return limits;
     }
 
     /** {@return the least level at which kernels log} */
@@ -94,7 +86,7 @@ public final class Dpa extends Resource {
 
     /** {@return the directory of DOCA's log, trace and crash files} Closing removes all but the crash files. */
     public Path outputDirectory() {
-        return requireNonNull(calls.family.output().logFile().getParent());
+        return requireNonNull(context.output().logFile().getParent());
     }
 
     /** {@return what its threads' affinities are checked against} */
@@ -130,13 +122,13 @@ public final class Dpa extends Resource {
         }
         Node parent = Internals.node(this);
         Node function = Internals.node(other);
-        return Node.create("Dpa", List.of(parent, function), node -> {
-            node.acquire(
+        return Setup.create("Dpa", List.of(parent, function), setup -> {
+            setup.acquire(
                     "doca_dpa_device_extend",
                     out -> doca_dpa_device_extend(parent.pointer(), function.pointer(), out),
                     "doca_dpa_destroy",
                     doca_dpa_h::doca_dpa_destroy);
-            return new Dpa(node, other, app, calls, this, null);
+            return new Dpa(setup.node(), other, app, caller.extendedTo(setup.node()), this, null);
         });
     }
 
@@ -176,13 +168,12 @@ public final class Dpa extends Resource {
         return SyncEvent.create(
                 Internals.node(this),
                 Internals.node(requireNonNull(direction, "direction").isRemote() ? device : base().device),
-                direction,
-                new CallLock());
+                direction);
     }
 
     /** Creates a chain, whose launches run one after another with no help from the host. */
     public LaunchChain newChain() {
-        return LaunchChain.create(this, calls);
+        return Setup.create("LaunchChain", List.of(Internals.node(this)), LaunchChain::new);
     }
 
     /**
@@ -201,7 +192,7 @@ public final class Dpa extends Resource {
      */
     public <T> T bind(Class<T> kernels) {
         Internals.node(this).requireUsable();
-        return app.kernels.bind(kernels, calls);
+        return app.functions.bind(kernels, caller);
     }
 
     /**
@@ -229,12 +220,12 @@ public final class Dpa extends Resource {
 
     private Object invoke(String function, @Nullable Object first, Object[] arguments) {
         Internals.node(this).requireUsable();
-        return app.kernels.invoke(calls, function, first, arguments);
+        return app.functions.invoke(caller, function, first, arguments);
     }
 
     /** {@return whether a kernel has crashed or run past the watchdog} */
     public boolean hasFaulted() {
-        return calls.family.pollFault();
+        return context.faults().poll();
     }
 
     /**
@@ -244,20 +235,22 @@ public final class Dpa extends Resource {
      */
     public void checkHealth() {
         Internals.node(this).requireUsable();
-        calls.family.pollFault();
-        calls.family.requireHealthy();
+        context.faults().poll();
+        context.faults().requireHealthy();
     }
 
-    /** Delivers the log lines and traces that DOCA has written so far. That also happens by itself, many times a second. */
+    /**
+     * Waits until the log lines and traces that DOCA has written so far are delivered, which also happens by itself. It
+     * gives up on a listener that spends a second on one record, since that may be waiting for the caller.
+     */
     public void flushLogs() {
-        calls.family.output().drain();
-        HostLog.drain();
+        context.output().flush(Deadline.never());
     }
 
     @Override
     protected String details() {
         return app.name() + " on " + device.info().ibName() + (base == null ? "" : ", extends " + Internals.name(base))
-                + (calls.family.hasFaulted() ? ", faulted" : "");
+                + (context.faults().hasFaulted() ? ", faulted" : "");
     }
 
     /** The settings of a context, which DOCA takes only before it starts. */
@@ -279,7 +272,10 @@ public final class Dpa extends Resource {
             return this;
         }
 
-        /** Sends device traces to a listener, which should be quick, and not to the kernels' logger. */
+        /**
+         * Sends device traces to a listener, and not to the kernels' logger. It gets them in order, on a thread of the
+         * context's that holds no lock, so it may call anything. Traces that it cannot keep up with are dropped and counted.
+         */
         public Builder onTrace(Consumer<DeviceTrace> listener) {
             traces = requireNonNull(listener, "listener");
             return this;
@@ -293,59 +289,16 @@ public final class Dpa extends Resource {
 
         /** Starts the context. */
         public Dpa start() {
-            Family family = new Family(app.image);
-            Node deviceNode = Internals.node(device);
-            Node resources = validation == null ? null : Internals.node(validation);
             Consumer<DeviceTrace> listener = traces;
-            int level = DeviceLevels.of(logLevel == null ? Logs.kernelLevel() : logLevel);
-            Calls calls = new Calls(family, deviceNode);
-            return Node.create(
-                    "Dpa",
-                    family,
-                    family.lock,
-                    resources == null ? List.of(deviceNode) : List.of(deviceNode, resources),
-                    node -> {
-                        DeviceOutput output = DeviceOutput.open(words ->
-                                listener.accept(new DeviceTrace(words[0], words[1], words[2], words[3], words[4])));
-                        node.afterClose(output::close);
-                        family.init(node, output);
-                        MemorySegment dpa = node.acquire(
-                                "doca_dpa_create",
-                                out -> doca_dpa_create(deviceNode.pointer(), out),
-                                "doca_dpa_destroy",
-                                doca_dpa_h::doca_dpa_destroy);
-                        configure(dpa, level, output, resources);
-                        Status.check("doca_dpa_start", doca_dpa_start(dpa));
-                        family.setStarted(true);
-                        // This ends the context's hold on the app: after all threads, and before the context goes.
-                        node.onCloseStop("doca_dpa_stop", () -> {
-                            family.pollFault();
-                            family.setStarted(false);
-                            return doca_dpa_stop(dpa);
-                        });
-                        calls.start(node, DpaLimits.read(node));
-                        return new Dpa(node, device, app, calls, null, validation);
-                    });
-        }
-
-        private void configure(MemorySegment dpa, int level, DeviceOutput output, @Nullable Node resources) {
-            Status.check("doca_dpa_set_app", doca_dpa_set_app(dpa, app.image.pointer()));
-            Status.check("doca_dpa_set_log_level", doca_dpa_set_log_level(dpa, level));
-            try (Arena arena = Arena.ofConfined()) {
-                Status.check(
-                        "doca_dpa_log_file_set_path",
-                        doca_dpa_log_file_set_path(
-                                dpa, arena.allocateFrom(output.logFile().toString())));
-                Status.check(
-                        "doca_dpa_trace_file_set_path",
-                        doca_dpa_trace_file_set_path(
-                                dpa, arena.allocateFrom(output.traceFile().toString())));
-            }
-            if (resources != null) {
-                Status.check(
-                        "doca_dpa_set_validation_resources",
-                        doca_dpa_set_validation_resources(dpa, resources.pointer()));
-            }
+            Context.Options options = new Context.Options(
+                    app.image,
+                    Internals.node(device),
+                    device.info().ibName(),
+                    DeviceLevels.of(logLevel == null ? Logs.kernelLevel() : logLevel),
+                    words -> listener.accept(new DeviceTrace(words[0], words[1], words[2], words[3], words[4])),
+                    validation == null ? null : Internals.node(validation));
+            return Context.start(
+                    options, setup -> new Dpa(setup.node(), device, app, new Caller(setup), null, validation));
         }
     }
 }

@@ -4,8 +4,9 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_app_get_name;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.util.stream.Collectors.joining;
 
-import io.github.doca4j.internal.Out;
 import io.github.doca4j.internal.app.AppImage;
+import io.github.doca4j.internal.call.AppFunctions;
+import io.github.doca4j.internal.sdk.Out;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -19,12 +20,12 @@ import java.util.List;
 public final class DpaApp {
     final AppImage image;
     private final Path path;
-    final Kernels kernels;
+    final AppFunctions functions;
 
     private DpaApp(Path path, AppImage image) {
         this.path = path;
         this.image = image;
-        kernels = new Kernels(image);
+        functions = new AppFunctions(image, Launch.TYPES);
     }
 
     /**

@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.github.doca4j.internal.Commands;
-import io.github.doca4j.internal.Directories;
+import io.github.doca4j.internal.base.Commands;
+import io.github.doca4j.internal.base.Directories;
+import io.github.doca4j.internal.base.Logs;
 import io.github.doca4j.internal.load.Kit;
-import io.github.doca4j.internal.log.Logs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
@@ -138,11 +137,7 @@ public final class DpaCompiler {
         Path file = apps.resolve(digest(text)).resolve("kernels.c");
         try {
             if (!Files.exists(file)) {
-                Path aside = Directories.createUnique(Directories.createPrivate(apps), "saving-");
-                Files.write(aside.resolve("kernels.c"), text.getBytes(UTF_8));
-                Directories.createPrivate(requireNonNull(file.getParent()));
-                Files.move(aside.resolve("kernels.c"), file, StandardCopyOption.ATOMIC_MOVE);
-                Files.delete(aside);
+                Directories.writeAtomically(file, text.getBytes(UTF_8));
             }
             return file;
         } catch (IOException e) {

@@ -2,34 +2,41 @@ package io.github.doca4j;
 
 import static java.util.Objects.requireNonNull;
 
-import org.jspecify.annotations.Nullable;
+import io.github.doca4j.internal.call.LaunchTypes;
+import io.github.doca4j.internal.context.LaunchPlan;
+import io.github.doca4j.internal.context.Submission;
 
 /** How to run a kernel: on how many threads, after what, and with which signal at its end. Immutable and reusable. */
 public final class Launch {
     /** The largest threshold that DOCA can wait for. */
-    public static final int MAX_THRESHOLD = 254;
+    public static final int MAX_THRESHOLD = LaunchPlan.MAX_THRESHOLD;
 
-    final int threads;
-    final @Nullable SyncEvent waitEvent;
-    final long threshold;
-    final @Nullable Signal signal;
-    final @Nullable LaunchChain chain;
-    final boolean isRelayed;
+    static final LaunchTypes TYPES = new LaunchTypes() {
+        @Override
+        public Class<?> description() {
+            return Launch.class;
+        }
 
-    record Signal(SyncEvent event, long value, boolean adds) {}
+        @Override
+        public Class<?> result() {
+            return Launched.class;
+        }
 
-    private Launch(
-            int threads,
-            @Nullable SyncEvent waitEvent,
-            long threshold,
-            @Nullable Signal signal,
-            @Nullable LaunchChain chain) {
-        this.threads = threads;
-        this.waitEvent = waitEvent;
-        this.threshold = threshold;
-        this.signal = signal;
-        this.chain = chain;
-        isRelayed = chain != null || signal != null;
+        @Override
+        public LaunchPlan planOf(Object description) {
+            return ((Launch) description).plan;
+        }
+
+        @Override
+        public Object wrap(Submission launch) {
+            return new Launched(launch);
+        }
+    };
+
+    private final LaunchPlan plan;
+
+    private Launch(LaunchPlan plan) {
+        this.plan = plan;
     }
 
     /** {@return a launch on that many threads, which starts at once and in no order with others} */
@@ -37,7 +44,7 @@ public final class Launch {
         if (count < 1) {
             throw new IllegalArgumentException("A launch needs at least 1 thread, not " + count + ".");
         }
-        return new Launch(count, null, 0, null, null);
+        return new Launch(new LaunchPlan(count, null, null, null));
     }
 
     /** {@return this launch, held back until the event is at least the threshold (0 to 254)} */
@@ -50,34 +57,37 @@ public final class Launch {
             throw new IllegalArgumentException("A launch cannot wait for " + event
                     + ", whose one subscriber is the host. Use a DPA_TO_DPA event or a LaunchChain.");
         }
-        if (waitEvent != null) {
-            throw new IllegalStateException(
-                    "DOCA lets a launch wait for one event, and this one already waits for " + waitEvent + ".");
+        if (plan.gate() != null) {
+            throw new IllegalStateException("DOCA lets a launch wait for one event, and this one already waits for "
+                    + plan.gate().event() + ".");
         }
-        return new Launch(threads, event, threshold, signal, chain);
+        LaunchPlan.Gate gate =
+                new LaunchPlan.Gate(event, threshold, event.direction() == SyncEvent.Direction.HOST_TO_DPA);
+        return new Launch(new LaunchPlan(plan.threads(), gate, plan.signal(), plan.chain()));
     }
 
     /** {@return this launch, which sets the event to the value once all its threads have ended} */
     public Launch thenSet(SyncEvent event, long value) {
-        return then(new Signal(event, value, false));
+        return then(event, value, false);
     }
 
     /** {@return this launch, which adds to the event once all its threads have ended} */
     public Launch thenAdd(SyncEvent event, long amount) {
-        return then(new Signal(event, amount, true));
+        return then(event, amount, true);
     }
 
-    private Launch then(Signal next) {
-        if (next.event.direction() == SyncEvent.Direction.HOST_TO_DPA
-                || next.event.direction().isRemote()) {
-            throw new IllegalArgumentException("A launch cannot update " + next.event
+    private Launch then(SyncEvent event, long value, boolean adds) {
+        if (event.direction() == SyncEvent.Direction.HOST_TO_DPA
+                || event.direction().isRemote()) {
+            throw new IllegalArgumentException("A launch cannot update " + event
                     + ", whose one publisher is the host or a peer. Use a DPA_TO_HOST or DPA_TO_DPA event.");
         }
-        if (signal != null) {
-            throw new IllegalStateException(
-                    "DOCA lets a launch update one event, and this one already updates " + signal.event + ".");
+        if (plan.signal() != null) {
+            throw new IllegalStateException("DOCA lets a launch update one event, and this one already updates "
+                    + plan.signal().event() + ".");
         }
-        return new Launch(threads, waitEvent, threshold, next, chain);
+        return new Launch(
+                new LaunchPlan(plan.threads(), plan.gate(), new LaunchPlan.Signal(event, value, adds), plan.chain()));
     }
 
     /**
@@ -85,14 +95,18 @@ public final class Launch {
      * ended when it is submitted, since DOCA gives a launch one thing to wait for.
      */
     public Launch in(LaunchChain chain) {
-        return new Launch(threads, waitEvent, threshold, signal, requireNonNull(chain, "chain"));
+        return new Launch(
+                new LaunchPlan(plan.threads(), plan.gate(), plan.signal(), requireNonNull(chain, "chain").chain));
     }
 
     @Override
     public String toString() {
-        return "Launch[" + threads + " threads" + (waitEvent == null ? "" : ", after " + waitEvent + " >= " + threshold)
-                + (chain == null ? "" : ", in " + chain)
-                + (signal == null ? "" : ", then " + signal.event + (signal.adds ? " += " : " = ") + signal.value)
+        LaunchPlan.Gate gate = plan.gate();
+        LaunchPlan.Signal signal = plan.signal();
+        return "Launch[" + plan.threads() + " threads"
+                + (gate == null ? "" : ", after " + gate.event() + " >= " + gate.threshold())
+                + (plan.chain() == null ? "" : ", in " + plan.chain())
+                + (signal == null ? "" : ", then " + signal.event() + (signal.adds() ? " += " : " = ") + signal.value())
                 + "]";
     }
 }

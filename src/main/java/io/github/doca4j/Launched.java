@@ -1,25 +1,21 @@
 package io.github.doca4j;
 
-import io.github.doca4j.internal.Deadline;
-import io.github.doca4j.internal.Family;
+import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.context.Submission;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
-/** A launch that has been submitted. Until it ends it keeps its context, buffers and events from being destroyed. */
+/** A launch that has been accepted. Until it ends it keeps its context, buffers and events from being destroyed. */
 public final class Launched {
-    private final LaunchTracker.Slot slot;
-    private final long sequence;
-    private final String kernel;
+    private final Submission launch;
 
-    Launched(LaunchTracker.Slot slot, long sequence, String kernel) {
-        this.slot = slot;
-        this.sequence = sequence;
-        this.kernel = kernel;
+    Launched(Submission launch) {
+        this.launch = launch;
     }
 
     /** {@return whether all its threads have ended} After a fault it stays false; {@link #await} says why. */
     public boolean isDone() {
-        return slot.hasEnded(sequence);
+        return launch.isDone();
     }
 
     /**
@@ -27,15 +23,11 @@ public final class Launched {
      *
      * @throws DocaTimeoutException if they have not by the end of the timeout
      * @throws DeviceFaultException if the context faults first
+     * @throws DocaCallException if it had to wait on the host, and DOCA then refused it
      * @throws DocaInterruptedException if the thread is interrupted first
      */
     public void await(Duration timeout) {
-        Deadline deadline = Deadline.after(timeout);
-        if (!family().await(this::isDone, this, deadline)) {
-            throw new DocaTimeoutException(
-                    "The kernel %s did not end within %s. Check it for an endless loop, and any event that it waits for. %s"
-                            .formatted(kernel, deadline, family().hangAdvice()));
-        }
+        launch.await(Deadline.after(timeout));
     }
 
     /**
@@ -43,15 +35,11 @@ public final class Launched {
      * does not stop the kernel.
      */
     public CompletableFuture<Void> toFuture() {
-        return LaunchFutures.watch(this);
-    }
-
-    Family family() {
-        return slot.family();
+        return launch.toFuture();
     }
 
     @Override
     public String toString() {
-        return "the launch of " + kernel;
+        return launch.toString();
     }
 }

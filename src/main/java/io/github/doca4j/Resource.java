@@ -2,11 +2,11 @@ package io.github.doca4j;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.doca4j.internal.Deadline;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Owned;
-import io.github.doca4j.internal.Teardown;
+import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Owned;
+import io.github.doca4j.internal.own.Teardown;
 import java.time.Duration;
 import java.util.stream.Stream;
 

@@ -1,9 +1,9 @@
 package io.github.doca4j;
 
-import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.ScopeMemory;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.NodeSpec;
+import io.github.doca4j.internal.own.ScopeMemory;
+import io.github.doca4j.internal.own.Setup;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -21,14 +21,16 @@ import java.util.List;
 public sealed class Scope extends Resource implements Arena permits Doca {
     private final ScopeMemory memory;
 
-    Scope(Node node) {
-        super(node, 0);
-        memory = new ScopeMemory(node);
+    Scope(Setup setup) {
+        super(setup.node(), 0);
+        memory = new ScopeMemory(setup);
     }
 
     /** {@return a new scope that ends with this one at the latest} */
     public final Scope nested() {
-        return Node.create("Scope", null, new CallLock(), List.of(Internals.node(this)), Scope::new);
+        return new NodeSpec("Scope", List.of(Internals.node(this)))
+                .withOwnLock()
+                .create(Scope::new);
     }
 
     /**

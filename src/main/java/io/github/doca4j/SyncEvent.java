@@ -1,18 +1,14 @@
 package io.github.doca4j;
 
-import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_publisher_location_cpu;
-import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_publisher_location_dpa;
-import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_publisher_location_remote_net;
-import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_subscriber_location_cpu;
-import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_add_subscriber_location_dpa;
 import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_get_dpa_handle;
-import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_start;
 
-import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.internal.Counter;
-import io.github.doca4j.internal.Deadline;
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.context.Counter;
+import io.github.doca4j.internal.context.EventSide;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.NodeSpec;
 import io.github.doca4j.raw.doca_sync_event_h;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -23,31 +19,36 @@ import java.util.function.BooleanSupplier;
  * A 64-bit counter that one side updates and the other waits for. Values compare as unsigned. A kernel gets it as a
  * {@code doca_dpa_dev_sync_event_t}.
  */
+@KernelType("doca_dpa_dev_sync_event_t")
 public final class SyncEvent extends Resource {
-    static {
-        Handle.declare(SyncEvent.class, "doca_dpa_dev_sync_event_t");
-    }
-
     /** Who updates an event, and who waits for it. DOCA allows one of each. */
     public enum Direction {
-        /** The host updates it; launches and kernels wait for it. */
-        HOST_TO_DPA,
+        /** The host updates it, and kernels may too; launches and kernels wait for it. */
+        HOST_TO_DPA(EventSide.HOST, EventSide.DPA),
         /** Launches and kernels update it; the host waits for it. */
-        DPA_TO_HOST,
+        DPA_TO_HOST(EventSide.DPA, EventSide.HOST),
         /** It stays on the DPA, and the host cannot even read it. */
-        DPA_TO_DPA,
+        DPA_TO_DPA(EventSide.DPA, EventSide.DPA),
         /** An RDMA peer's kernel updates it; the host waits for it. Kernels here cannot use it. */
-        REMOTE_TO_HOST,
+        REMOTE_TO_HOST(EventSide.PEER, EventSide.HOST),
         /** An RDMA peer's kernel updates it; launches and kernels wait for it, and the host cannot read it. */
-        REMOTE_TO_DPA;
+        REMOTE_TO_DPA(EventSide.PEER, EventSide.DPA);
+
+        private final EventSide publisher;
+        private final EventSide subscriber;
+
+        Direction(EventSide publisher, EventSide subscriber) {
+            this.publisher = publisher;
+            this.subscriber = subscriber;
+        }
 
         /** {@return whether a peer updates it} Such an event is created on the context of an RDMA port. */
         public boolean isRemote() {
-            return this == REMOTE_TO_HOST || this == REMOTE_TO_DPA;
+            return publisher == EventSide.PEER;
         }
 
         boolean endsAtHost() {
-            return this == DPA_TO_HOST || this == REMOTE_TO_HOST;
+            return subscriber == EventSide.HOST;
         }
     }
 
@@ -62,47 +63,38 @@ public final class SyncEvent extends Resource {
         counter = new Counter(node);
     }
 
-    static SyncEvent create(Node context, Node device, Direction direction, CallLock lock) {
-        return Node.create("SyncEvent", context.family(), lock, List.of(context), node -> {
-            // Events stay on the PF, unless they are to be reached over the network.
-            MemorySegment dpa = (direction.isRemote() ? context : node.family().base()).pointer();
-            MemorySegment event = node.acquire(
+    static SyncEvent create(Node parent, Node device, Direction direction) {
+        Context context = Context.of(parent);
+        NodeSpec spec = new NodeSpec("SyncEvent", List.of(parent));
+        // A counter lives with its subscriber, and on a device the host reaches one on the DPA by an RPC.
+        if (direction.endsAtHost() || !context.hasDeviceLimits()) {
+            spec.withOwnLock();
+        }
+        // Events stay on the PF, unless they are to be reached over the network.
+        MemorySegment dpa = (direction.isRemote() ? parent : context.base()).pointer();
+        return spec.create(setup -> {
+            MemorySegment event = setup.acquire(
                     "doca_sync_event_create",
                     doca_sync_event_h::doca_sync_event_create,
                     "doca_sync_event_destroy",
                     doca_sync_event_h::doca_sync_event_destroy);
-            if (direction.isRemote()) {
-                node.check(
-                        "doca_sync_event_add_publisher_location_remote_net",
-                        doca_sync_event_add_publisher_location_remote_net(event));
-            } else if (direction == Direction.HOST_TO_DPA) {
-                node.check(
-                        "doca_sync_event_add_publisher_location_cpu",
-                        doca_sync_event_add_publisher_location_cpu(event, device.pointer()));
-            } else {
-                node.check(
-                        "doca_sync_event_add_publisher_location_dpa",
-                        doca_sync_event_add_publisher_location_dpa(event, dpa));
-            }
-            if (direction.endsAtHost()) {
-                node.check(
-                        "doca_sync_event_add_subscriber_location_cpu",
-                        doca_sync_event_add_subscriber_location_cpu(event, device.pointer()));
-            } else {
-                node.check(
-                        "doca_sync_event_add_subscriber_location_dpa",
-                        doca_sync_event_add_subscriber_location_dpa(event, dpa));
-            }
-            node.check("doca_sync_event_start", doca_sync_event_start(event));
+            EventSide.start(context, event, direction.publisher, direction.subscriber, dpa, device.pointer());
             return new SyncEvent(
-                    node,
+                    setup.node(),
                     direction == Direction.REMOTE_TO_HOST
                             ? 0
-                            : node.out(
+                            : setup.out(
                                     "doca_sync_event_get_dpa_handle",
                                     out -> doca_sync_event_get_dpa_handle(event, dpa, out)),
                     direction);
         });
+    }
+
+    @Override
+    protected void requireHandle() {
+        if (direction == Direction.REMOTE_TO_HOST) {
+            throw new IllegalArgumentException("Kernels cannot use " + this + ". They wait for a REMOTE_TO_DPA event.");
+        }
     }
 
     /** {@return who updates it and who waits for it} */
@@ -144,7 +136,7 @@ public final class SyncEvent extends Resource {
             seen[0] = get();
             return Long.compareUnsigned(seen[0], value) >= 0;
         };
-        if (!node.family().await(reached, this, deadline)) {
+        if (!Context.of(node).await(node.lock(), reached, this, deadline)) {
             throw new DocaTimeoutException(
                     "%s is at %s and did not reach %s within %s. Check that a kernel updates it, and that nothing holds that kernel back. %s"
                             .formatted(
@@ -152,7 +144,7 @@ public final class SyncEvent extends Resource {
                                     Long.toUnsignedString(seen[0]),
                                     Long.toUnsignedString(value),
                                     deadline,
-                                    node.family().hangAdvice()));
+                                    Context.of(node).hangAdvice()));
         }
         return seen[0];
     }

@@ -6,11 +6,11 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_resources_get_num_eu_grou
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_resources_get_num_eus;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
-import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Status;
 import io.github.doca4j.internal.load.Loader;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.NodeSpec;
+import io.github.doca4j.internal.sdk.Status;
 import io.github.doca4j.raw.doca_dpa_h;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -36,13 +36,15 @@ public final class ValidationResources extends Resource {
             throw new IllegalArgumentException("The pointer to the resources is null or not native.");
         }
         var _ = Loader.libraries().require("doca_dpa_resources_destroy");
-        return Node.create("ValidationResources", null, new CallLock(), List.of(Internals.node(scope)), node -> {
-            node.adopt(
-                    MemorySegment.ofAddress(pointer.address()),
-                    "doca_dpa_resources_destroy",
-                    doca_dpa_h::doca_dpa_resources_destroy);
-            return new ValidationResources(node);
-        });
+        return new NodeSpec("ValidationResources", List.of(Internals.node(scope)))
+                .withOwnLock()
+                .create(setup -> {
+                    setup.adopt(
+                            MemorySegment.ofAddress(pointer.address()),
+                            "doca_dpa_resources_destroy",
+                            doca_dpa_h::doca_dpa_resources_destroy);
+                    return new ValidationResources(setup.node());
+                });
     }
 
     /** {@return the ids of the execution units} */

@@ -316,16 +316,16 @@ class BindingTest extends DpaTest {
     @Test
     void aRecordsAccessorCannotPullTheCallApart() {
         SyncEvent event = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
-        insideAccessor = types::sync;
+        SyncEvent other = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
+        insideAccessor = () -> dpa.launch("raise_signal", Launch.threads(1), new Signal(other, 5));
+        dpa.launch("raise_signal", Launch.threads(1), new Meddling(event, 1));
+        assertThat(List.of(event.awaitAtLeast(1, SOON), other.awaitAtLeast(1, SOON)))
+                .containsExactly(1L, 5L);
+        insideAccessor = event::close;
         assertRefused(
                 IllegalStateException.class,
                 () -> dpa.launch("raise_signal", Launch.threads(1), new Meddling(event, 1)),
-                "middle of a call");
-        insideAccessor = event::close;
-        assertRefused(
-                CloseException.class,
-                () -> dpa.launch("raise_signal", Launch.threads(1), new Meddling(event, 1)),
-                "middle of a call");
+                "closed");
         assertThat(types.sync()).isEqualTo(8);
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.github.doca4j.internal.Directories;
+import io.github.doca4j.internal.base.Directories;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.DpaTest;
 import java.io.IOException;

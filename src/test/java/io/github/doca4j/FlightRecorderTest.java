@@ -3,7 +3,7 @@ package io.github.doca4j;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.github.doca4j.internal.Internals;
+import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;
 import io.github.doca4j.testing.DpaTest;

@@ -1,7 +1,6 @@
 package io.github.doca4j;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.doca4j.testing.DpaTest;
 import java.time.Duration;
@@ -45,11 +44,11 @@ class LaunchTest extends DpaTest {
     }
 
     @Test
-    void all256ThreadsOfALaunchAreAliveAtOnce() {
-        assumeTrue(dpa.limits().maxThreadsPerLaunch() >= 256);
+    void allThreadsOfALaunchAreAliveAtOnce() {
+        int threads = dpa.limits().maxThreadsPerLaunch();
         DeviceBuffer counters = dpa.upload(new long[2]);
-        dpa.launch("meet", Launch.threads(256), counters).await(SOON);
-        assertThat(counters.toLongArray()).containsExactly(256, 255 * 256 / 2);
+        dpa.launch("meet", Launch.threads(threads), counters).await(SOON);
+        assertThat(counters.toLongArray()).containsExactly(threads, threads * (threads - 1L) / 2);
     }
 
     @Test
@@ -128,7 +127,9 @@ class LaunchTest extends DpaTest {
 
     @Test
     void launchesThatEndOutOfOrderAreToldApart() {
-        emulator();
+        // On a device, a gated launch holds up later ones.
+        emulator().strict(false);
+        startDpa();
         List<Launched> held = new ArrayList<>();
         for (int i = 0; i < 200; i++) {
             held.add(kernels.idle(ONE.after(gate, 1)));
@@ -187,7 +188,7 @@ class LaunchTest extends DpaTest {
     @Test
     void aKernelWhoseRelayWasRefusedIsStillWaitedFor() {
         DeviceBuffer values = dpa.upload(new long[] {3});
-        emulator().failCall("doca_dpa_kernel_launch_update_add", 1, DocaError.DRIVER);
+        emulator().failCall("doca_dpa_kernel_launch_update_set", 2, DocaError.DRIVER);
         assertRefused(
                 DocaCallException.class, () -> kernels.square(ONE.after(gate, 1).in(dpa.newChain()), values), "DRIVER");
         assertRefused(CloseException.class, () -> values.close(BRIEFLY), "square");

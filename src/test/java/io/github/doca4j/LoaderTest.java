@@ -9,7 +9,7 @@ import io.github.doca4j.dpa.Affinity;
 import io.github.doca4j.dpa.Completion;
 import io.github.doca4j.dpa.DpaThread;
 import io.github.doca4j.emulator.Emulator;
-import io.github.doca4j.internal.Commands;
+import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.internal.load.Install;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;

@@ -3,7 +3,8 @@ package io.github.doca4j;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.doca4j.internal.log.HostLog;
+import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.sdk.HostLog;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;
 import io.github.doca4j.testing.DpaTest;
@@ -39,7 +40,7 @@ class LogsTest extends DpaTest {
 
     @BeforeEach
     void listen() {
-        HostLog.drain();
+        HostLog.flush(Deadline.never());
         appender.start();
         root.addAppender(appender);
         Configurator.setRootLevel(Level.INFO);
@@ -126,6 +127,7 @@ class LogsTest extends DpaTest {
     void hostMessagesArrive() {
         emulator().failCall("doca_dev_open", 1, DocaError.DRIVER);
         assertRefused(DocaCallException.class, doca::dpaDevice, "DOCA logged: injected failure");
+        eventually(() -> !lines.isEmpty());
         assertThat(lines)
                 .singleElement()
                 .asString()

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.github.doca4j.internal.Commands;
 import io.github.doca4j.internal.app.Manifest;
+import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;
 import java.io.IOException;

@@ -3,8 +3,8 @@ package io.github.doca4j;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.github.doca4j.internal.Commands;
-import io.github.doca4j.internal.Directories;
+import io.github.doca4j.internal.base.Commands;
+import io.github.doca4j.internal.base.Directories;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;
 import io.github.doca4j.testing.DpaTest;

@@ -11,7 +11,7 @@ abstract class Context {
     static final Duration TIMEOUT = Duration.ofSeconds(30);
     static final int COPY_BYTES = 1 << 20;
 
-    /** The JVM closes it at exit. */
+    /** It ends with the process. */
     Doca doca = Doca.open();
 
     Dpa dpa = doca.dpaDevice().startDpa(DpaApp.load(Built.file("libbench.so")));

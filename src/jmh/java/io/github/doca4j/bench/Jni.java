@@ -1,6 +1,8 @@
 package io.github.doca4j.bench;
 
-import io.github.doca4j.internal.CallLock;
+import io.github.doca4j.internal.base.ContextLock;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * A hand-written JNI binding of one context. Its checked calls take doca4j's own lock, refuse a closed or faulted context
@@ -11,9 +13,9 @@ final class Jni {
         System.load(Built.file("libjni_baseline.so").toString());
     }
 
-    private final CallLock lock = new CallLock();
+    private final ContextLock lock = new ContextLock();
     /** Apart from the context's, as in doca4j, so that an RPC never holds up a wait. */
-    private final CallLock eventLock = new CallLock();
+    private final Lock eventLock = new ReentrantLock(true);
 
     private final long dpa;
     volatile boolean closed;
@@ -43,38 +45,32 @@ final class Jni {
             long dpa, long event, int threads, long function, long first, long second, int third);
 
     long checkedRpc(long function, Resource first, long second, int third) {
-        enter();
+        lock.lockFor("a call");
         try {
             return rpc(context(), function, admit(first), second, third);
         } finally {
-            lock.unlockMarked();
+            lock.unlock();
         }
     }
 
     void checkedLaunch(Resource event, int threads, long function, Resource first, long second, int third) {
-        enter();
+        lock.lockFor("a call");
         eventLock.lock();
         try {
             launch(context(), admit(event), threads, function, admit(first), second, third);
         } finally {
             eventLock.unlock();
-            lock.unlockMarked();
+            lock.unlock();
         }
     }
 
     /** For a program in which no other thread reads the event. */
     void launchUnderOneLock(Resource event, int threads, long function, Resource first, long second, int third) {
-        enter();
+        lock.lockFor("a call");
         try {
             launch(context(), admit(event), threads, function, admit(first), second, third);
         } finally {
-            lock.unlockMarked();
-        }
-    }
-
-    private void enter() {
-        if (!lock.lockMarked()) {
-            throw new IllegalStateException("This thread is in a call already.");
+            lock.unlock();
         }
     }
 

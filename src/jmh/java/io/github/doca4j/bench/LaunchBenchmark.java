@@ -6,11 +6,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.github.doca4j.Launch;
 import io.github.doca4j.Launched;
 import io.github.doca4j.SyncEvent;
-import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.internal.app.VariadicFunction;
+import io.github.doca4j.internal.base.ContextLock;
+import io.github.doca4j.internal.sdk.VariadicFunction;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -20,11 +22,11 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Thread)
 public class LaunchBenchmark extends Context {
     private static final class Downcall {
-        static final MethodHandle HANDLE = VariadicFunction.LAUNCH_AND_ADD.link(JAVA_LONG, JAVA_LONG, JAVA_INT);
+        static final MethodHandle HANDLE = VariadicFunction.LAUNCH.link(JAVA_LONG, JAVA_LONG, JAVA_INT);
     }
 
-    CallLock lock = new CallLock();
-    CallLock eventLock = new CallLock();
+    ContextLock lock = new ContextLock();
+    Lock eventLock = new ReentrantLock(true);
     Kernels.Unawaited unawaited = dpa.bind(Kernels.Unawaited.class);
     int threads = 1;
     Launch plain = Launch.threads(threads);
@@ -43,12 +45,13 @@ public class LaunchBenchmark extends Context {
     public void checkResults() throws Throwable {
         checkedJni();
         require(counter.get(JAVA_LONG, 0) == 1, "JNI's launch");
+        counter.set(JAVA_LONG, 0, 0);
         lockedHandle();
-        require(counter.get(JAVA_LONG, 0) == 2, "the handle's launch");
+        require(counter.get(JAVA_LONG, 0) == 1, "the handle's launch");
         require(ours().isDone(), "a launch");
     }
 
-    /** It completes on the event that the context reuses. */
+    /** It completes on an event from the context's pool, which it first reads to see that the last launch has ended. */
     @Benchmark
     public Launched ours() {
         return kernels.nothing(plain, buffer, second, third);
@@ -74,14 +77,14 @@ public class LaunchBenchmark extends Context {
     /** The least that any FFM binding with these locks can cost. */
     @Benchmark
     public void lockedHandle() throws Throwable {
-        require(lock.lockMarked(), "the lock");
+        lock.lockFor("a call");
         eventLock.lock();
         try {
             var _ = (int)
                     Downcall.HANDLE.invokeExact(pointer, 0L, 0L, pointer, 1L, threads, pointer, pointer, second, third);
         } finally {
             eventLock.unlock();
-            lock.unlockMarked();
+            lock.unlock();
         }
     }
 

@@ -2,7 +2,7 @@ package io.github.doca4j.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.doca4j.internal.Json;
+import io.github.doca4j.internal.base.Json;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
@@ -73,15 +73,9 @@ final class Main {
                 System.out.printf(Locale.ROOT, "%-29s %12.1f %9s%n", name, samples.median(name), bytes);
             }
         }
-        System.out.printf("%n%-29s %12s %9s%n", "KEY", "VALUE", "TARGET");
+        System.out.printf("%n%-36s %12s %9s%n", "KEY", "VALUE", "TARGET");
         for (Figure figure : figures) {
-            System.out.printf(
-                    Locale.ROOT,
-                    "%-29s %12.2f %9s  %s%n",
-                    figure.key(),
-                    figure.value(),
-                    (figure.bound() == Figure.Bound.AT_MOST ? "<= " : ">= ") + figure.target(),
-                    figure.holds() ? "holds" : "MISSED");
+            System.out.printf(Locale.ROOT, "%-36s %12.2f %s%n", figure.key(), figure.value(), figure.verdict());
         }
     }
 }

@@ -2,8 +2,10 @@ package io.github.doca4j.bench;
 
 import io.github.doca4j.DeviceBuffer;
 import io.github.doca4j.DocaTimeoutException;
+import io.github.doca4j.Dpa;
 import io.github.doca4j.Scope;
 import io.github.doca4j.SyncEvent;
+import io.github.doca4j.dpa.DeviceStruct;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +31,8 @@ final class Probes extends Context {
         void block(Duration timeout, SyncEvent entered, SyncEvent gate);
     }
 
+    record Item(DeviceStruct<?> next, long value) {}
+
     private Probes() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -43,6 +47,10 @@ final class Probes extends Context {
             double[] nanos = probes.measureResources(alive);
             print("createAndClose." + alive, nanos[0]);
             print("closeScope." + alive, nanos[1]);
+        }
+        probes.measureLinkedClose(30_000);
+        for (int items : new int[] {6_000, 60_000}) {
+            print("closeLinked." + items, probes.measureLinkedClose(items));
         }
     }
 
@@ -72,6 +80,18 @@ final class Probes extends Context {
                     }
                 }));
         return new double[] {Samples.median(batches) / BATCH, nanosOf(scope::close) / (double) alive};
+    }
+
+    /** {@return the nanoseconds to close a context that holds a linked list of structs} */
+    private double measureLinkedClose(int items) {
+        Dpa own = dpa.device().startDpa(dpa.app());
+        DeviceStruct<Item> head = null;
+        for (int i = 0; i < items; i++) {
+            head = DeviceStruct.upload(own, "item", new Item(head, 1));
+        }
+        require(own.call("sum_items", head) == items, "a linked list");
+        System.gc();
+        return (double) nanosOf(own::close);
     }
 
     private void measureLargeCopy() throws IOException {

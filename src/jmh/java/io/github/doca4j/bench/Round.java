@@ -2,7 +2,7 @@ package io.github.doca4j.bench;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.doca4j.internal.Commands;
+import io.github.doca4j.internal.base.Commands;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -31,6 +31,9 @@ final class Round {
     private static final String EMULATOR = "emulator";
     private static final String NO_WORK = "no-work";
 
+    /** The one jar that a project gets by depending on doca4j. */
+    private static final String API_ONLY = "log4j-api";
+
     private final Samples samples;
     private final int iterations;
     private final int repeats;
@@ -58,10 +61,11 @@ final class Round {
         jmh("access", AccessBenchmark.class, "eventSetAndGet", "copyUpAndDown");
         besideC("rpc");
         c("ping_pong", "emulator.pingPong");
-        collect(java(Probes.class));
+        collect(java(Probes.class, API_ONLY, "-Xmx512m"));
         for (int i = 0; i < STARTS * repeats; i++) {
-            samples.add("start.emptyMillis", millisToFirstLine(FirstResult.Empty.class));
-            samples.add("start.firstResultMillis", millisToFirstLine(FirstResult.class));
+            samples.add("start.emptyMillis", millisToFirstLine(FirstResult.Empty.class, API_ONLY));
+            samples.add("start.firstResultMillis", millisToFirstLine(FirstResult.class, API_ONLY));
+            samples.add("start.withLog4jCoreMillis", millisToFirstLine(FirstResult.class, "log4j-"));
         }
     }
 
@@ -129,22 +133,23 @@ final class Round {
                 .forEach(pair -> samples.add(pair[0], Double.parseDouble(pair[1])));
     }
 
-    /** With the class path of a project that depends on doca4j alone. */
-    private static ProcessBuilder java(Class<?> main) {
+    /** Of the jars on the class path, it keeps those whose names contain the text. */
+    private static ProcessBuilder java(Class<?> main, String jars, String... options) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmOptions(EMULATOR));
+        command.addAll(List.of(options));
         command.add("-cp");
         command.add(Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                .filter(entry -> !entry.endsWith(".jar") || entry.contains("log4j-api"))
+                .filter(entry -> !entry.endsWith(".jar") || entry.contains(jars))
                 .collect(joining(File.pathSeparator)));
         command.add(main.getName());
         return new ProcessBuilder(command);
     }
 
-    private static double millisToFirstLine(Class<?> main) throws IOException, InterruptedException {
+    private static double millisToFirstLine(Class<?> main, String jars) throws IOException, InterruptedException {
         File errors = Built.file("start.log").toFile();
-        ProcessBuilder program = java(main).redirectError(errors);
+        ProcessBuilder program = java(main, jars).redirectError(errors);
         long start = System.nanoTime();
         Process process = program.start();
         try (BufferedReader output = process.inputReader()) {

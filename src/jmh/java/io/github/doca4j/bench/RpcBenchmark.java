@@ -3,9 +3,9 @@ package io.github.doca4j.bench;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.internal.Scratch;
-import io.github.doca4j.internal.app.VariadicFunction;
+import io.github.doca4j.internal.base.ContextLock;
+import io.github.doca4j.internal.sdk.Scratch;
+import io.github.doca4j.internal.sdk.VariadicFunction;
 import io.github.doca4j.raw.doca_dpa_h.doca_dpa_rpc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -29,7 +29,7 @@ public class RpcBenchmark extends Context {
     MemorySegment cell = Arena.global().allocate(JAVA_LONG);
     long pointer = cell.address();
     long first = buffer.address();
-    CallLock lock = new CallLock();
+    ContextLock lock = new ContextLock();
     Jni jni = new Jni(pointer);
     Jni.Resource jniBuffer = new Jni.Resource(jni, first);
 
@@ -66,11 +66,11 @@ public class RpcBenchmark extends Context {
     /** The least that any FFM binding with this lock can cost. */
     @Benchmark
     public long lockedHandle() throws Throwable {
-        require(lock.lockMarked(), "the lock");
+        lock.lockFor("a call");
         try {
             return bareHandle();
         } finally {
-            lock.unlockMarked();
+            lock.unlock();
         }
     }
 

@@ -11,7 +11,7 @@ import io.github.doca4j.cli.flow.RefusedException;
 import io.github.doca4j.cli.flow.Sweep;
 import io.github.doca4j.cli.flow.TextReport;
 import io.github.doca4j.cli.flow.Workload;
-import io.github.doca4j.internal.Json;
+import io.github.doca4j.internal.base.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

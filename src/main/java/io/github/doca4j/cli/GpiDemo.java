@@ -15,7 +15,7 @@ import io.github.doca4j.gpi.GpiDomain;
 import io.github.doca4j.gpi.Gpu;
 import io.github.doca4j.gpi.GpuHandle;
 import io.github.doca4j.gpi.GpuMemory;
-import io.github.doca4j.internal.Devices;
+import io.github.doca4j.internal.net.Devices;
 import java.lang.foreign.MemorySegment;
 import java.util.Random;
 

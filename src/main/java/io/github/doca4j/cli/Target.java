@@ -6,7 +6,7 @@ import io.github.doca4j.CloseException;
 import io.github.doca4j.Device;
 import io.github.doca4j.Doca;
 import io.github.doca4j.emulator.Profile;
-import io.github.doca4j.internal.Settings;
+import io.github.doca4j.internal.base.Settings;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.function.Consumer;

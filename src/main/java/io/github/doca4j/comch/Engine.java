@@ -9,11 +9,12 @@ import static io.github.doca4j.raw.doca_pe_h.doca_task_get_status;
 import static io.github.doca4j.raw.doca_pe_h.doca_task_submit;
 
 import io.github.doca4j.DocaError;
-import io.github.doca4j.internal.Contexts;
-import io.github.doca4j.internal.Deadline;
-import io.github.doca4j.internal.Handles;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.ScopeMemory;
+import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.base.Reflection;
+import io.github.doca4j.internal.net.DocaCtx;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.ScopeMemory;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_pe_h;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -61,10 +62,10 @@ final class Engine {
         }
     }
 
-    Engine(Node node) {
-        this.node = node;
-        arena = new ScopeMemory(node).arena();
-        engine = node.acquire(
+    Engine(Setup setup) {
+        node = setup.node();
+        arena = new ScopeMemory(setup).arena();
+        engine = setup.acquire(
                 "doca_pe_create", doca_pe_h::doca_pe_create, "doca_pe_destroy", doca_pe_h::doca_pe_destroy);
     }
 
@@ -72,9 +73,9 @@ final class Engine {
         node.check("doca_pe_connect_ctx", doca_pe_connect_ctx(engine, context));
     }
 
-    void start(MemorySegment context) {
+    void start(Setup setup, MemorySegment context) {
         node.check("doca_ctx_start", doca_ctx_start(context));
-        node.onClose("doca_ctx_stop", () -> stop(context));
+        setup.onClose("doca_ctx_stop", () -> stop(context));
     }
 
     /** Takes a new task, to be freed when the context stops at the latest. */
@@ -105,7 +106,7 @@ final class Engine {
             Throwable failure = outcomes.failure;
             if (failure != null) {
                 outcomes.failure = null;
-                throw Handles.unchecked(failure);
+                throw Reflection.unchecked(failure);
             }
         }
         Outcome outcome = outcomes.ended.poll();
@@ -118,7 +119,7 @@ final class Engine {
 
     /** A context becomes idle once DOCA has failed its tasks and those have been freed. */
     private int stop(MemorySegment context) {
-        int code = Contexts.isIdle(context) ? 0 : doca_ctx_stop(context);
+        int code = DocaCtx.isIdle(context) ? 0 : doca_ctx_stop(context);
         if (code != 0 && code != DocaError.IN_PROGRESS.code()) {
             return code;
         }
@@ -126,7 +127,7 @@ final class Engine {
         while (true) {
             List.copyOf(idle).forEach(this::free);
             if (next().isEmpty()) {
-                if (Contexts.isIdle(context)) {
+                if (DocaCtx.isIdle(context)) {
                     return 0;
                 }
                 if (!deadline.pause()) {

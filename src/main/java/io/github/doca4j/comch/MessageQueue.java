@@ -16,12 +16,12 @@ import static io.github.doca4j.raw.doca_comch_msgq_h.doca_comch_msgq_stop;
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.internal.Devices;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Out;
-import io.github.doca4j.internal.Sizes;
+import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.net.Devices;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.NodeSpec;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.sdk.Out;
 import io.github.doca4j.raw.doca_comch_consumer_h;
 import io.github.doca4j.raw.doca_comch_msgq_h;
 import io.github.doca4j.raw.doca_comch_producer_h;
@@ -30,41 +30,41 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 
-/** A {@code doca_comch_msgq} with one producer and one consumer, of which one is on the DPA. */
+/** A {@code doca_comch_msgq} with one producer and one consumer, of which one is on the DPA, while it is set up. */
 final class MessageQueue {
-    private final Node node;
+    private final Setup setup;
     private final MemorySegment queue;
     final MemorySegment consumer;
 
-    MessageQueue(Node node, Dpa dpa, boolean toDpa, int messageBytes) {
-        this.node = node;
+    MessageQueue(Setup setup, Dpa dpa, boolean toDpa, int messageBytes) {
+        this.setup = setup;
         MemorySegment context = Internals.node(dpa).pointer();
-        queue = node.acquire(
+        queue = setup.acquire(
                 "doca_comch_msgq_create",
                 out -> doca_comch_msgq_create(Internals.node(dpa.device()).pointer(), out),
                 "doca_comch_msgq_destroy",
                 doca_comch_msgq_h::doca_comch_msgq_destroy);
-        node.check("doca_comch_msgq_set_max_num_consumers", doca_comch_msgq_set_max_num_consumers(queue, 1));
-        node.check("doca_comch_msgq_set_max_num_producers", doca_comch_msgq_set_max_num_producers(queue, 1));
+        setup.check("doca_comch_msgq_set_max_num_consumers", doca_comch_msgq_set_max_num_consumers(queue, 1));
+        setup.check("doca_comch_msgq_set_max_num_producers", doca_comch_msgq_set_max_num_producers(queue, 1));
         if (toDpa) {
-            node.check("doca_comch_msgq_set_dpa_consumer", doca_comch_msgq_set_dpa_consumer(queue, context));
+            setup.check("doca_comch_msgq_set_dpa_consumer", doca_comch_msgq_set_dpa_consumer(queue, context));
         } else {
-            node.check("doca_comch_msgq_set_dpa_producer", doca_comch_msgq_set_dpa_producer(queue, context));
+            setup.check("doca_comch_msgq_set_dpa_producer", doca_comch_msgq_set_dpa_producer(queue, context));
         }
-        node.check("doca_comch_msgq_start", doca_comch_msgq_start(queue));
-        node.onClose("doca_comch_msgq_stop", () -> doca_comch_msgq_stop(queue));
-        consumer = node.acquire(
+        setup.check("doca_comch_msgq_start", doca_comch_msgq_start(queue));
+        setup.onClose("doca_comch_msgq_stop", () -> doca_comch_msgq_stop(queue));
+        consumer = setup.acquire(
                 "doca_comch_msgq_consumer_create",
                 out -> doca_comch_msgq_consumer_create(queue, out),
                 "doca_comch_consumer_destroy",
                 doca_comch_consumer_h::doca_comch_consumer_destroy);
-        node.check(
+        setup.check(
                 "doca_comch_consumer_set_imm_data_len", doca_comch_consumer_set_imm_data_len(consumer, messageBytes));
     }
 
     /** Creates the node of a queue. It has a lock of its own, so that messages flow while an RPC runs. */
     static <T> T create(
-            String kind, Resource parent, Dpa dpa, int capacity, int messageBytes, Function<Node, T> build) {
+            String kind, Resource parent, Dpa dpa, int capacity, int messageBytes, Function<Setup, T> build) {
         Devices.withInfo(dpa.device(), info -> {
             Sizes.requireRange(
                     "A queue's capacity",
@@ -81,8 +81,7 @@ final class MessageQueue {
                             "doca_comch_consumer_cap_get_max_imm_data_len",
                             out -> doca_comch_consumer_cap_get_max_imm_data_len(info, out)));
         });
-        Node needed = Internals.node(parent);
-        return Node.create(kind, needed.family(), new CallLock(), List.of(needed), build);
+        return new NodeSpec(kind, List.of(Internals.node(parent))).withOwnLock().create(build);
     }
 
     private static int limit(String function, ToIntFunction<MemorySegment> query) {
@@ -90,7 +89,7 @@ final class MessageQueue {
     }
 
     MemorySegment createProducer() {
-        return node.acquire(
+        return setup.acquire(
                 "doca_comch_msgq_producer_create",
                 out -> doca_comch_msgq_producer_create(queue, out),
                 "doca_comch_producer_destroy",
@@ -98,6 +97,6 @@ final class MessageQueue {
     }
 
     int consumerId() {
-        return (int) node.out("doca_comch_consumer_get_id", out -> doca_comch_consumer_get_id(consumer, out));
+        return (int) setup.out("doca_comch_consumer_get_id", out -> doca_comch_consumer_get_id(consumer, out));
     }
 }

@@ -16,10 +16,12 @@ import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.Resource;
 import io.github.doca4j.dpa.Completion;
-import io.github.doca4j.internal.Contexts;
-import io.github.doca4j.internal.Deadline;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.net.DocaCtx;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_comch_consumer_h;
 import io.github.doca4j.raw.doca_comch_consumer_task_post_recv_completion_cb_t;
 import io.github.doca4j.raw.doca_comch_producer_h;
@@ -46,39 +48,40 @@ public final class MessageReceiver extends Resource {
     private final DpaProducer producer;
     private final Deque<MemorySegment> unposted = new ArrayDeque<>();
 
-    private MessageReceiver(Node node, Completion completion, int capacity, int messageBytes) {
-        super(node, 0);
-        this.node = node;
+    private MessageReceiver(Setup setup, Completion completion, int capacity, int messageBytes) {
+        super(setup.node(), 0);
+        node = setup.node();
         this.messageBytes = messageBytes;
-        engine = new Engine(node);
-        MessageQueue queue = new MessageQueue(node, completion.dpa(), false, messageBytes);
+        engine = new Engine(setup);
+        MessageQueue queue = new MessageQueue(setup, completion.dpa(), false, messageBytes);
         MemorySegment receiving = doca_comch_consumer_as_ctx(queue.consumer);
         MemorySegment callback = callback(engine.outcomes, engine.arena, messageBytes);
         engine.connect(receiving);
-        node.check(
+        setup.check(
                 "doca_comch_consumer_task_post_recv_set_conf",
                 doca_comch_consumer_task_post_recv_set_conf(queue.consumer, callback, callback, capacity));
-        engine.start(receiving);
+        engine.start(setup, receiving);
         consumerId = queue.consumerId();
 
         MemorySegment source = queue.createProducer();
         MemorySegment sending = doca_comch_producer_as_ctx(source);
-        Contexts.putOnDpa(node, sending, completion.dpa());
-        node.check(
+        DocaCtx.putOnDpa(setup, sending, completion.dpa());
+        setup.check(
                 "doca_comch_producer_set_dev_max_num_send", doca_comch_producer_set_dev_max_num_send(source, capacity));
-        node.check(
+        setup.check(
                 "doca_comch_producer_dpa_completion_attach",
                 doca_comch_producer_dpa_completion_attach(
                         source, Internals.node(completion).pointer()));
-        Contexts.start(node, sending);
+        DocaCtx.start(setup, sending);
         producer = new DpaProducer(
-                node,
-                node.query(
-                        "doca_comch_producer_get_dpa_handle",
-                        doca_comch_producer_h::doca_comch_producer_get_dpa_handle));
+                setup.node(),
+                setup.node()
+                        .query(
+                                "doca_comch_producer_get_dpa_handle",
+                                doca_comch_producer_h::doca_comch_producer_get_dpa_handle));
 
         for (int i = 0; i < capacity; i++) {
-            unposted.add(doca_comch_consumer_task_post_recv_as_task(MemorySegment.ofAddress(node.out(
+            unposted.add(doca_comch_consumer_task_post_recv_as_task(MemorySegment.ofAddress(setup.out(
                     "doca_comch_consumer_task_post_recv_alloc_init",
                     out -> doca_comch_consumer_task_post_recv_alloc_init(queue.consumer, MemorySegment.NULL, out)))));
             engine.own(unposted.getLast());
@@ -100,7 +103,7 @@ public final class MessageReceiver extends Resource {
                 completion.dpa(),
                 capacity,
                 messageBytes,
-                node -> new MessageReceiver(node, completion, capacity, messageBytes));
+                setup -> new MessageReceiver(setup, completion, capacity, messageBytes));
     }
 
     /** The message is copied at once, since it may lie in a ring that DOCA reuses. */
@@ -133,10 +136,12 @@ public final class MessageReceiver extends Resource {
     public byte[] receive(Duration timeout) {
         Deadline deadline = Deadline.after(timeout);
         List<byte[]> taken = new ArrayList<>(1);
-        if (!node.family().await(() -> tryReceive().map(taken::add).orElse(false), this, deadline)) {
+        if (!Context.of(node)
+                .await(node.lock(), () -> tryReceive().map(taken::add).orElse(false), this, deadline)) {
             throw new DocaTimeoutException(this + " got no message within " + deadline
                     + ". Check that a kernel sends to consumer " + consumerId
-                    + ", with DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH. " + node.family().hangAdvice());
+                    + ", with DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH. "
+                    + Context.of(node).hangAdvice());
         }
         return taken.getFirst();
     }

@@ -19,10 +19,12 @@ import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.Resource;
 import io.github.doca4j.dpa.DpaThread;
-import io.github.doca4j.internal.Contexts;
-import io.github.doca4j.internal.Deadline;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.net.DocaCtx;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_comch_consumer_h;
 import io.github.doca4j.raw.doca_comch_producer_h;
 import io.github.doca4j.raw.doca_comch_producer_task_send_completion_cb_t;
@@ -55,46 +57,49 @@ public final class MessageSender extends Resource {
 
     private final Map<MemorySegment, MemorySegment> slotOfTask = new HashMap<>();
 
-    private MessageSender(Node node, DpaThread thread, int capacity, int messageBytes) {
-        super(node, 0);
-        this.node = node;
+    private MessageSender(Setup setup, DpaThread thread, int capacity, int messageBytes) {
+        super(setup.node(), 0);
+        node = setup.node();
         this.messageBytes = messageBytes;
-        MemorySegment results = startCompletion(node, thread, capacity, messageBytes);
+        Internals.node(thread).requireNotStopped();
+        MemorySegment results = startCompletion(setup, thread, capacity, messageBytes);
         completion = new ConsumerCompletion(
-                node,
-                node.query(
-                        "doca_comch_consumer_completion_get_dpa_handle",
-                        doca_comch_consumer_h::doca_comch_consumer_completion_get_dpa_handle));
-        engine = new Engine(node);
+                setup.node(),
+                setup.node()
+                        .query(
+                                "doca_comch_consumer_completion_get_dpa_handle",
+                                doca_comch_consumer_h::doca_comch_consumer_completion_get_dpa_handle));
+        engine = new Engine(setup);
         engine.arena
                 .allocate((long) capacity * messageBytes)
                 .elements(MemoryLayout.sequenceLayout(messageBytes, JAVA_BYTE))
                 .forEach(freeSlots::add);
 
-        MessageQueue queue = new MessageQueue(node, thread.dpa(), true, messageBytes);
+        MessageQueue queue = new MessageQueue(setup, thread.dpa(), true, messageBytes);
         MemorySegment receiving = doca_comch_consumer_as_ctx(queue.consumer);
-        Contexts.putOnDpa(node, receiving, thread.dpa());
-        node.check(
+        DocaCtx.putOnDpa(setup, receiving, thread.dpa());
+        setup.check(
                 "doca_comch_consumer_set_completion", doca_comch_consumer_set_completion(queue.consumer, results, 0));
-        node.check(
+        setup.check(
                 "doca_comch_consumer_set_dev_max_num_recv",
                 doca_comch_consumer_set_dev_max_num_recv(queue.consumer, capacity));
-        Contexts.start(node, receiving);
+        DocaCtx.start(setup, receiving);
         consumerId = queue.consumerId();
         consumer = new DpaConsumer(
-                node,
-                node.query(
-                        "doca_comch_consumer_get_dpa_handle",
-                        doca_comch_consumer_h::doca_comch_consumer_get_dpa_handle));
+                setup.node(),
+                setup.node()
+                        .query(
+                                "doca_comch_consumer_get_dpa_handle",
+                                doca_comch_consumer_h::doca_comch_consumer_get_dpa_handle));
 
         producer = queue.createProducer();
         MemorySegment sending = doca_comch_producer_as_ctx(producer);
         MemorySegment callback = callback(engine.outcomes, engine.arena);
         engine.connect(sending);
-        node.check(
+        setup.check(
                 "doca_comch_producer_task_send_set_conf",
                 doca_comch_producer_task_send_set_conf(producer, callback, callback, capacity));
-        engine.start(sending);
+        engine.start(setup, sending);
     }
 
     /**
@@ -110,27 +115,27 @@ public final class MessageSender extends Resource {
                 thread.dpa(),
                 capacity,
                 messageBytes,
-                node -> new MessageSender(node, thread, capacity, messageBytes));
+                setup -> new MessageSender(setup, thread, capacity, messageBytes));
     }
 
-    private static MemorySegment startCompletion(Node node, DpaThread thread, int capacity, int messageBytes) {
-        MemorySegment results = node.acquire(
+    private static MemorySegment startCompletion(Setup setup, DpaThread thread, int capacity, int messageBytes) {
+        MemorySegment results = setup.acquire(
                 "doca_comch_consumer_completion_create",
                 doca_comch_consumer_h::doca_comch_consumer_completion_create,
                 "doca_comch_consumer_completion_destroy",
                 doca_comch_consumer_h::doca_comch_consumer_completion_destroy);
-        node.check(
+        setup.check(
                 "doca_comch_consumer_completion_set_max_num_recv",
                 doca_comch_consumer_completion_set_max_num_recv(results, capacity));
-        node.check(
+        setup.check(
                 "doca_comch_consumer_completion_set_imm_data_len",
                 doca_comch_consumer_completion_set_imm_data_len(results, messageBytes));
-        node.check(
+        setup.check(
                 "doca_comch_consumer_completion_set_dpa_thread",
                 doca_comch_consumer_completion_set_dpa_thread(
                         results, Internals.node(thread).pointer()));
-        node.check("doca_comch_consumer_completion_start", doca_comch_consumer_completion_start(results));
-        node.onCloseStop("doca_comch_consumer_completion_stop", () -> doca_comch_consumer_completion_stop(results));
+        setup.check("doca_comch_consumer_completion_start", doca_comch_consumer_completion_start(results));
+        setup.onCloseStop("doca_comch_consumer_completion_stop", () -> doca_comch_consumer_completion_stop(results));
         return results;
     }
 
@@ -204,7 +209,7 @@ public final class MessageSender extends Resource {
 
     private void collect() {
         node.requireUsable();
-        node.family().requireHealthy();
+        Context.of(node).faults().requireHealthy();
         for (Optional<Engine.Outcome> next = engine.next(); next.isPresent(); next = engine.next()) {
             freeSlots.add(requireNonNull(slotOfTask.remove(next.get().task())));
             engine.free(next.get().task());
@@ -214,10 +219,10 @@ public final class MessageSender extends Resource {
 
     private void await(BooleanSupplier done, Duration timeout, String state) {
         Deadline deadline = Deadline.after(timeout);
-        if (!node.family().await(done, this, deadline)) {
+        if (!Context.of(node).await(node.lock(), done, this, deadline)) {
             throw new DocaTimeoutException(this + " " + state + " " + deadline
                     + ". Check that the thread runs, and that a kernel posts receives with doca_dpa_dev_comch_consumer_ack. "
-                    + node.family().hangAdvice());
+                    + Context.of(node).hangAdvice());
         }
     }
 

@@ -2,7 +2,7 @@ package io.github.doca4j.doctor;
 
 import io.github.doca4j.MissingFunctionException;
 import io.github.doca4j.gpi.GpiCompatibility;
-import io.github.doca4j.internal.Settings;
+import io.github.doca4j.internal.base.Settings;
 import io.github.doca4j.internal.load.Install;
 import io.github.doca4j.internal.load.Loader;
 import io.github.doca4j.internal.load.Version;

@@ -3,7 +3,7 @@ package io.github.doca4j.doctor;
 import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.Backend;
-import io.github.doca4j.internal.Json;
+import io.github.doca4j.internal.base.Json;
 import io.github.doca4j.internal.load.Install;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.github.doca4j.doctor;
 
-import io.github.doca4j.internal.Commands;
+import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.internal.load.Version;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package io.github.doca4j.doctor;
 
-import io.github.doca4j.internal.Settings;
+import io.github.doca4j.internal.base.Settings;
 import io.github.doca4j.internal.load.Install;
 import io.github.doca4j.internal.load.Libraries;
 import io.github.doca4j.internal.load.Version;

@@ -7,10 +7,11 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_async_ops_start;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_async_ops_stop;
 
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Sizes;
+import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_dpa_h;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -20,11 +21,8 @@ import java.util.List;
  * is posted with {@code DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH}, and with {@code _OPTIMIZE_REPORTS} it may get no element of its
  * own on the {@link Completion}.
  */
+@KernelType("doca_dpa_dev_async_ops_t")
 public final class AsyncOps extends Resource {
-    static {
-        Handle.declare(AsyncOps.class, "doca_dpa_dev_async_ops_t");
-    }
-
     private final Completion completion;
 
     private AsyncOps(Node node, Completion completion) {
@@ -39,17 +37,17 @@ public final class AsyncOps extends Resource {
                     + ((1 << DOCA_DPA_COMPLETION_LOG_MAX_USER_DATA()) - 1) + ", not " + userData + ".");
         }
         Node parent = Internals.node(completion);
-        return Node.create("AsyncOps", List.of(parent), node -> {
-            MemorySegment ops = node.acquire(
+        return Setup.create("AsyncOps", List.of(parent), setup -> {
+            MemorySegment ops = setup.acquire(
                     "doca_dpa_async_ops_create",
                     out -> doca_dpa_async_ops_create(
                             Internals.node(completion.dpa()).pointer(), queueSize, userData, out),
                     "doca_dpa_async_ops_destroy",
                     doca_dpa_h::doca_dpa_async_ops_destroy);
-            node.check("doca_dpa_async_ops_attach", doca_dpa_async_ops_attach(ops, parent.pointer()));
-            node.check("doca_dpa_async_ops_start", doca_dpa_async_ops_start(ops));
-            node.onCloseStop("doca_dpa_async_ops_stop", () -> doca_dpa_async_ops_stop(ops));
-            return new AsyncOps(node, completion);
+            setup.check("doca_dpa_async_ops_attach", doca_dpa_async_ops_attach(ops, parent.pointer()));
+            setup.check("doca_dpa_async_ops_start", doca_dpa_async_ops_start(ops));
+            setup.onCloseStop("doca_dpa_async_ops_stop", () -> doca_dpa_async_ops_stop(ops));
+            return new AsyncOps(setup.node(), completion);
         });
     }
 

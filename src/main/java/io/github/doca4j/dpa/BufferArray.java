@@ -6,19 +6,17 @@ import static io.github.doca4j.raw.doca_buf_array_h.doca_buf_arr_set_target_dpa;
 import static io.github.doca4j.raw.doca_buf_array_h.doca_buf_arr_start;
 
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_buf_array_h;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** Equal parts of an {@link Mmap}, which a kernel indexes with {@code doca_dpa_dev_buf_array_get_buf}. */
+@KernelType("doca_dpa_dev_buf_arr_t")
 public final class BufferArray extends Resource {
-    static {
-        Handle.declare(BufferArray.class, "doca_dpa_dev_buf_arr_t");
-    }
-
     private final int count;
     private final long elementBytes;
 
@@ -30,20 +28,20 @@ public final class BufferArray extends Resource {
 
     static BufferArray create(Mmap mmap, long offset, int count, long elementBytes) {
         Node parent = Internals.node(mmap);
-        return Node.create("BufferArray", List.of(parent), node -> {
-            MemorySegment array = node.acquire(
+        return Setup.create("BufferArray", List.of(parent), setup -> {
+            MemorySegment array = setup.acquire(
                     "doca_buf_arr_create",
                     out -> doca_buf_arr_create(count, out),
                     "doca_buf_arr_destroy",
                     doca_buf_array_h::doca_buf_arr_destroy);
-            node.check(
+            setup.check(
                     "doca_buf_arr_set_params", doca_buf_arr_set_params(array, parent.pointer(), elementBytes, offset));
-            node.check(
+            setup.check(
                     "doca_buf_arr_set_target_dpa",
                     doca_buf_arr_set_target_dpa(
                             array, Internals.node(mmap.dpa()).pointer()));
-            node.check("doca_buf_arr_start", doca_buf_arr_start(array));
-            return new BufferArray(node, count, elementBytes);
+            setup.check("doca_buf_arr_start", doca_buf_arr_start(array));
+            return new BufferArray(setup.node(), count, elementBytes);
         });
     }
 

@@ -7,10 +7,11 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_completion_stop;
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Sizes;
+import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_dpa_h;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -22,11 +23,8 @@ import org.jspecify.annotations.Nullable;
  * {@code doca_dpa_dev_get_completion}; they pass results to the host by an event, an RPC or memory. It must hold all
  * elements that have not been acknowledged, since what an overflow does is not documented.
  */
+@KernelType("doca_dpa_dev_completion_t")
 public final class Completion extends Resource {
-    static {
-        Handle.declare(Completion.class, "doca_dpa_dev_completion_t");
-    }
-
     private final Dpa dpa;
     private final @Nullable DpaThread thread;
 
@@ -44,21 +42,21 @@ public final class Completion extends Resource {
     static Completion create(Dpa dpa, @Nullable DpaThread thread, int queueSize) {
         Sizes.requireCount("A completion's queue size", queueSize);
         MemorySegment context = Internals.node(dpa).pointer();
-        return Node.create("Completion", List.of(Internals.node(thread == null ? dpa : thread)), node -> {
-            MemorySegment completion = node.acquire(
+        return Setup.create("Completion", List.of(Internals.node(thread == null ? dpa : thread)), setup -> {
+            MemorySegment completion = setup.acquire(
                     "doca_dpa_completion_create",
                     out -> doca_dpa_completion_create(context, queueSize, out),
                     "doca_dpa_completion_destroy",
                     doca_dpa_h::doca_dpa_completion_destroy);
             if (thread != null) {
-                node.check(
+                setup.check(
                         "doca_dpa_completion_set_thread",
                         doca_dpa_completion_set_thread(
                                 completion, Internals.node(thread).pointer()));
             }
-            node.check("doca_dpa_completion_start", doca_dpa_completion_start(completion));
-            node.onCloseStop("doca_dpa_completion_stop", () -> doca_dpa_completion_stop(completion));
-            return new Completion(node, dpa, thread);
+            setup.check("doca_dpa_completion_start", doca_dpa_completion_start(completion));
+            setup.onCloseStop("doca_dpa_completion_stop", () -> doca_dpa_completion_stop(completion));
+            return new Completion(setup.node(), dpa, thread);
         });
     }
 

@@ -4,19 +4,17 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_hash_table_create;
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Sizes;
+import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_dpa_h;
 import java.util.List;
 
 /** A table from 32-bit keys to 64-bit values. Only kernels can add, remove and find, and they must not overfill it. */
+@KernelType("doca_dpa_dev_hash_table_t")
 public final class DeviceHashTable extends Resource {
-    static {
-        Handle.declare(DeviceHashTable.class, "doca_dpa_dev_hash_table_t");
-    }
-
     private final int capacity;
 
     private DeviceHashTable(Node node, int capacity) {
@@ -28,13 +26,13 @@ public final class DeviceHashTable extends Resource {
     public static DeviceHashTable create(Dpa dpa, int entries) {
         Sizes.requireCount("The size of a hash table", entries);
         Node context = Internals.node(dpa);
-        return Node.create("DeviceHashTable", List.of(context), node -> {
-            node.acquire(
+        return Setup.create("DeviceHashTable", List.of(context), setup -> {
+            setup.acquire(
                     "doca_dpa_hash_table_create",
                     out -> doca_dpa_hash_table_create(context.pointer(), entries, out),
                     "doca_dpa_hash_table_destroy",
                     doca_dpa_h::doca_dpa_hash_table_destroy);
-            return new DeviceHashTable(node, Integer.highestOneBit(2 * entries - 1));
+            return new DeviceHashTable(setup.node(), Integer.highestOneBit(2 * entries - 1));
         });
     }
 

@@ -4,9 +4,9 @@ import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_dpa_memrange;
 
 import io.github.doca4j.DeviceBuffer;
 import io.github.doca4j.Dpa;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Permissions;
+import io.github.doca4j.internal.net.Permissions;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Setup;
 import java.util.List;
 import java.util.Set;
 
@@ -14,13 +14,13 @@ import java.util.Set;
 public final class DeviceMmap extends Mmap {
     private final DeviceBuffer buffer;
 
-    private DeviceMmap(Node node, Dpa dpa, DeviceBuffer buffer, Set<Access> access) {
+    private DeviceMmap(Setup setup, Dpa dpa, DeviceBuffer buffer, Set<Access> access) {
         super(
-                node,
+                setup,
                 dpa,
                 buffer.byteSize(),
                 access,
-                mmap -> node.check(
+                mmap -> setup.check(
                         "doca_mmap_set_dpa_memrange",
                         doca_mmap_set_dpa_memrange(
                                 mmap,
@@ -32,10 +32,10 @@ public final class DeviceMmap extends Mmap {
 
     /** Registers a buffer, or a slice of one, with the context's device. */
     public static DeviceMmap register(Dpa dpa, DeviceBuffer buffer, Access... access) {
-        return Node.create(
+        return Setup.create(
                 "DeviceMmap",
                 List.of(Internals.node(dpa), Internals.node(buffer)),
-                node -> new DeviceMmap(node, dpa, buffer, Permissions.setOf(access)));
+                setup -> new DeviceMmap(setup, dpa, buffer, Permissions.setOf(access)));
     }
 
     /** {@return the memory itself} */

@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Heap;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Owned;
 import io.github.doca4j.internal.app.CType;
-import io.github.doca4j.internal.app.Codec;
+import io.github.doca4j.internal.call.Codec;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.context.Heap;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.NodeSpec;
+import io.github.doca4j.internal.own.Owned;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.own.Teardown;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,19 +28,16 @@ import java.util.List;
  *
  * @param <R> the record
  */
+@KernelType(KernelType.ADDRESS)
 public final class DeviceStruct<R extends Record> extends Resource {
-    static {
-        Handle.declare(DeviceStruct.class, Handle.ADDRESS_TYPE);
-    }
-
     private final Class<? extends R> record;
     private final CType type;
     private final Codec codec;
     /** Guarded by the context's lock. */
     private List<Owned> named = List.of();
 
-    private DeviceStruct(Node node, Class<? extends R> record, CType type, Codec codec) {
-        super(node, Heap.allocate(node, type.size()));
+    private DeviceStruct(Setup setup, Class<? extends R> record, CType type, Codec codec) {
+        super(setup.node(), Heap.allocate(setup, type.size()));
         this.record = record;
         this.type = type;
         this.codec = codec;
@@ -50,15 +51,15 @@ public final class DeviceStruct<R extends Record> extends Resource {
      */
     public static <R extends Record> DeviceStruct<R> upload(Dpa dpa, String struct, R value) {
         Node context = Internals.node(dpa);
-        CType type = context.family().app().struct(struct);
+        CType type = Context.of(context).app().struct(struct);
         @SuppressWarnings("unchecked")
         Class<? extends R> record = (Class<? extends R>) value.getClass();
         Codec codec = Codec.of(record, type, type.spelling());
-        return Node.create("DeviceStruct", List.of(context), node -> {
-            DeviceStruct<R> created = new DeviceStruct<>(node, record, type, codec);
-            created.write(value);
-            return created;
-        });
+        DeviceStruct<R> created = new NodeSpec("DeviceStruct", List.of(context))
+                .touchingNoDevice()
+                .create(setup -> new DeviceStruct<>(setup, record, type, codec));
+        // The record's accessors are users' code, so they run after the locks of the creation.
+        return Teardown.closingOnFailure(created, () -> created.write(value));
     }
 
     /**
@@ -71,7 +72,7 @@ public final class DeviceStruct<R extends Record> extends Resource {
         List<Owned> resources = new ArrayList<>();
         codec.write(record.cast(value), bytes, 0, resource -> {
             resources.add(resource);
-            return node.family().admit(resource);
+            return Context.of(node).admit(resource);
         });
         node.run(() -> {
             node.name(resources.stream().map(Internals::node).toList());

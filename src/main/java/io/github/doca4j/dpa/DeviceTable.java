@@ -2,11 +2,13 @@ package io.github.doca4j.dpa;
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Heap;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.app.Codec;
+import io.github.doca4j.internal.call.Codec;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.context.Heap;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.NodeSpec;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,15 +19,12 @@ import java.util.stream.Stream;
  *
  * @param <T> the kind of resource
  */
+@KernelType(KernelType.ADDRESS)
 public final class DeviceTable<T extends Resource> extends Resource {
-    static {
-        Handle.declare(DeviceTable.class, Handle.ADDRESS_TYPE);
-    }
-
     private final List<T> entries;
-    private final Handle handle;
+    private final KernelType handle;
 
-    private DeviceTable(Node node, long address, List<T> entries, Handle handle) {
+    private DeviceTable(Node node, long address, List<T> entries, KernelType handle) {
         super(node, address);
         this.entries = entries;
         this.handle = handle;
@@ -38,8 +37,8 @@ public final class DeviceTable<T extends Resource> extends Resource {
      */
     public static <T extends Resource> DeviceTable<T> upload(Dpa dpa, List<? extends T> resources) {
         List<T> entries = List.copyOf(resources);
-        List<Handle> kinds = entries.stream()
-                .map(entry -> Handle.of(entry.getClass()))
+        List<KernelType> kinds = entries.stream()
+                .map(entry -> Codec.kernelType(entry.getClass()))
                 .distinct()
                 .toList();
         if (kinds.size() != 1 || kinds.getFirst() == null) {
@@ -50,23 +49,23 @@ public final class DeviceTable<T extends Resource> extends Resource {
                                     .distinct()
                                     .toList() + ".");
         }
-        Handle handle = kinds.getFirst();
+        KernelType handle = kinds.getFirst();
         List<Node> needs = Stream.concat(Stream.of(dpa), entries.stream())
                 .map(Internals::node)
                 .toList();
-        return Node.create("DeviceTable", needs, node -> {
+        return new NodeSpec("DeviceTable", needs).touchingNoDevice().create(setup -> {
             MemorySegment bytes = MemorySegment.ofArray(new byte[Math.multiplyExact(entries.size(), handle.bytes())]);
             for (int i = 0; i < entries.size(); i++) {
                 Codec.store(
                         bytes,
                         (long) i * handle.bytes(),
                         handle.bytes(),
-                        node.family().admit(entries.get(i)));
+                        Context.of(setup.node()).admit(entries.get(i)));
             }
-            long address = Heap.allocate(node, bytes.byteSize());
-            Heap.write(node, address, bytes);
-            node.name(needs.subList(1, needs.size()));
-            return new DeviceTable<>(node, address, entries, handle);
+            long address = Heap.allocate(setup, bytes.byteSize());
+            Heap.write(setup.node(), address, bytes);
+            setup.node().name(needs.subList(1, needs.size()));
+            return new DeviceTable<>(setup.node(), address, entries, handle);
         });
     }
 
@@ -77,6 +76,6 @@ public final class DeviceTable<T extends Resource> extends Resource {
 
     @Override
     protected String details() {
-        return handle.type() + "[" + entries.size() + "]";
+        return handle.value() + "[" + entries.size() + "]";
     }
 }

@@ -20,13 +20,15 @@ import io.github.doca4j.DeviceBuffer;
 import io.github.doca4j.DeviceInfo;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Teardown;
 import io.github.doca4j.internal.app.CFunction;
 import io.github.doca4j.internal.app.CType;
-import io.github.doca4j.internal.app.Codec;
+import io.github.doca4j.internal.call.Codec;
+import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.load.Loader;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.own.Teardown;
 import io.github.doca4j.raw.doca_dpa_h;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -57,12 +59,12 @@ public final class DpaThread extends Resource {
         STOPPED
     }
 
-    private DpaThread(Node node, Builder settings) {
-        super(node, 0);
-        this.node = node;
+    private DpaThread(Setup setup, Builder settings) {
+        super(setup.node(), 0);
+        node = setup.node();
         this.dpa = settings.dpa;
         this.settings = settings;
-        node.onQuiesce(this::stopIfStarted);
+        setup.onQuiesce(this::stopIfStarted);
     }
 
     /**
@@ -95,20 +97,20 @@ public final class DpaThread extends Resource {
 
     private <T extends Resource> T addTrigger(Supplier<T> create) {
         return node.get(() -> {
-            requireNotStopped();
+            node.requireNotStopped();
             return create.get();
         });
     }
 
-    /** All that depends on a thread triggers it: completions, notifications and message senders. */
+    /** All that depends on a thread triggers it, apart from its group's ranks, which the thread names. */
     private long triggerCount() {
-        return Internals.openDependents(this);
+        return node.openDependents();
     }
 
     /** Arms the thread, so that triggers run it; this call itself runs nothing. Calling it again does nothing. */
     public void run() {
         node.run(() -> {
-            requireNotStopped();
+            node.requireNotStopped();
             if (triggerCount() == 0) {
                 throw new IllegalStateException("Nothing can trigger " + this
                         + ". Give it a completion, a notification or a message sender first.");
@@ -120,13 +122,6 @@ public final class DpaThread extends Resource {
         });
     }
 
-    private void requireNotStopped() {
-        node.requireUsable();
-        if (state == State.STOPPED) {
-            throw new IllegalStateException(this + " is stopped. Start a new thread.");
-        }
-    }
-
     /** Stops the thread for good, in the middle of a run if need be, and leaves its memory to be read. */
     public void stop() {
         node.run(this::stopIfStarted);
@@ -134,16 +129,19 @@ public final class DpaThread extends Resource {
 
     private void stopIfStarted() {
         if (node.isAlive() && (state == State.READY || state == State.RUNNING)) {
-            if (!node.family().pollFault()) {
+            if (!Context.of(node).faults().poll()) {
                 node.check("doca_dpa_thread_stop", doca_dpa_thread_stop(node.pointer()));
             }
             state = State.STOPPED;
+            node.noteStopped();
         }
     }
 
     /** {@return whether it is armed and the host has not stopped it} DOCA does not tell when a thread finishes. */
     public boolean isRunning() {
-        return state == State.RUNNING && node.isAlive() && !node.family().hasFaulted();
+        return state == State.RUNNING
+                && node.isAlive()
+                && !Context.of(node).faults().hasFaulted();
     }
 
     /** {@return the number by which NVIDIA's tools show it} */
@@ -189,60 +187,62 @@ public final class DpaThread extends Resource {
     /** Creates it without starting it, since a group must take its members in between. */
     static DpaThread create(Builder builder, Node parent) {
         Builder settings = builder.copy();
-        return Node.create(
-                "DpaThread", Stream.concat(Stream.of(parent), settings.memory()).toList(), node -> {
-                    configure(node, Internals.node(settings.dpa).pointer(), settings);
-                    return new DpaThread(node, settings);
-                });
+        return Setup.create("DpaThread", List.of(parent), setup -> {
+            // Not among the first needs, which would bring the locks of their devices after those that are held.
+            settings.memory().forEach(setup.node()::need);
+            configure(setup, Internals.node(settings.dpa).pointer(), settings);
+            return new DpaThread(setup, settings);
+        });
     }
 
-    private static void configure(Node node, MemorySegment dpa, Builder settings) {
-        MemorySegment affinity = createAffinity(node, dpa, settings.affinity);
-        MemorySegment thread = node.acquire(
+    private static void configure(Setup setup, MemorySegment dpa, Builder settings) {
+        MemorySegment affinity = createAffinity(setup, dpa, settings.affinity);
+        MemorySegment thread = setup.acquire(
                 "doca_dpa_thread_create",
                 out -> doca_dpa_thread_create(dpa, out),
                 "doca_dpa_thread_destroy",
                 doca_dpa_h::doca_dpa_thread_destroy);
-        node.check(
+        setup.check(
                 "doca_dpa_thread_set_func_arg",
-                doca_dpa_thread_set_func_arg(thread, node.family().app().key(settings.entry), settings.argumentValue));
+                doca_dpa_thread_set_func_arg(
+                        thread, Context.of(setup.node()).app().key(settings.entry), settings.argumentValue));
         if (settings.localStorage != null) {
-            node.check(
+            setup.check(
                     "doca_dpa_thread_set_local_storage",
                     doca_dpa_thread_set_local_storage(thread, Internals.deviceValue(settings.localStorage)));
         }
         if (settings.affinity instanceof Affinity.ExecutionUnit) {
-            node.check("doca_dpa_thread_set_affinity", doca_dpa_thread_set_affinity(thread, affinity));
+            setup.check("doca_dpa_thread_set_affinity", doca_dpa_thread_set_affinity(thread, affinity));
         } else if (settings.affinity instanceof Affinity.Group) {
-            node.check("doca_dpa_thread_set_group_affinity", doca_dpa_thread_set_group_affinity(thread, affinity));
+            setup.check("doca_dpa_thread_set_group_affinity", doca_dpa_thread_set_group_affinity(thread, affinity));
         }
         if (settings.channelSize > 0) {
-            node.check(
+            setup.check(
                     "doca_dpa_thread_set_event_channel_enabled",
                     doca_dpa_thread_set_event_channel_enabled(thread, (byte) 1));
-            node.check(
+            setup.check(
                     "doca_dpa_thread_set_max_num_completions_per_event_channel",
                     doca_dpa_thread_set_max_num_completions_per_event_channel(thread, settings.channelSize));
         }
     }
 
-    private static MemorySegment createAffinity(Node node, MemorySegment dpa, Affinity wanted) {
+    private static MemorySegment createAffinity(Setup setup, MemorySegment dpa, Affinity wanted) {
         if (wanted instanceof Affinity.ExecutionUnit(int id)) {
-            node.acquire(
+            setup.acquire(
                     "doca_dpa_eu_affinity_create",
                     out -> doca_dpa_eu_affinity_create(dpa, out),
                     "doca_dpa_eu_affinity_destroy",
                     doca_dpa_h::doca_dpa_eu_affinity_destroy);
-            node.check("doca_dpa_eu_affinity_set", doca_dpa_eu_affinity_set(node.pointer(), id));
+            setup.check("doca_dpa_eu_affinity_set", doca_dpa_eu_affinity_set(setup.pointer(), id));
         } else if (wanted instanceof Affinity.Group(int id)) {
-            node.acquire(
+            setup.acquire(
                     "doca_dpa_eu_group_affinity_create",
                     out -> doca_dpa_eu_group_affinity_create(dpa, out),
                     "doca_dpa_eu_group_affinity_destroy",
                     doca_dpa_h::doca_dpa_eu_group_affinity_destroy);
-            node.check("doca_dpa_eu_group_affinity_set", doca_dpa_eu_group_affinity_set(node.pointer(), id));
+            setup.check("doca_dpa_eu_group_affinity_set", doca_dpa_eu_group_affinity_set(setup.pointer(), id));
         }
-        return node.pointer();
+        return setup.pointer();
     }
 
     /** For the holder of the context's lock. */
@@ -266,7 +266,7 @@ public final class DpaThread extends Resource {
         private Builder(Dpa dpa, String entry) {
             this.dpa = dpa;
             this.entry = entry;
-            Optional<CFunction> function = Internals.node(dpa).family().app().signature(entry);
+            Optional<CFunction> function = Context.of(dpa).app().signature(entry);
             List<CFunction.Parameter> parameters =
                     function.map(CFunction::parameters).orElse(List.of());
             parameter = parameters.isEmpty() ? null : parameters.getFirst().type();
@@ -307,7 +307,7 @@ public final class DpaThread extends Resource {
                     resource.getClass(),
                     parameter == null ? CType.integer(false, Long.BYTES) : parameter,
                     "The argument of " + entry);
-            argumentValue = Internals.node(dpa).family().admit(resource);
+            argumentValue = Context.of(dpa).admit(resource);
             argument = resource;
             return this;
         }

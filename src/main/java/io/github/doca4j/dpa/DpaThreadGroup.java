@@ -6,8 +6,9 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_thread_group_start;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_thread_group_stop;
 
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_dpa_h;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -32,35 +33,35 @@ public final class DpaThreadGroup extends Resource {
             throw new IllegalArgumentException("A group needs one or more threads, all of one context.");
         }
         Node context = Internals.node(builders.getFirst().dpa);
-        return Node.create("DpaThreadGroup", List.of(context), whole -> {
+        return Setup.create("DpaThreadGroup", List.of(context), whole -> {
             List<DpaThread> threads = builders.stream()
-                    .map(builder -> DpaThread.create(builder, whole))
+                    .map(builder -> DpaThread.create(builder, whole.node()))
                     .toList();
             // DOCA's group refers to its threads, so it is a node of its own that goes before them.
-            var _ = Node.create(
+            var _ = Setup.create(
                     "ranks",
                     threads.stream().map(Internals::node).toList(),
                     ranks -> assignRanks(ranks, context.pointer(), threads));
-            return new DpaThreadGroup(whole, threads);
+            return new DpaThreadGroup(whole.node(), threads);
         });
     }
 
-    private static Node assignRanks(Node node, MemorySegment dpa, List<DpaThread> threads) {
-        MemorySegment group = node.acquire(
+    private static Node assignRanks(Setup setup, MemorySegment dpa, List<DpaThread> threads) {
+        MemorySegment group = setup.acquire(
                 "doca_dpa_thread_group_create",
                 out -> doca_dpa_thread_group_create(dpa, threads.size(), out),
                 "doca_dpa_thread_group_destroy",
                 doca_dpa_h::doca_dpa_thread_group_destroy);
         for (int rank = 0; rank < threads.size(); rank++) {
-            node.check(
+            setup.check(
                     "doca_dpa_thread_group_set_thread",
                     doca_dpa_thread_group_set_thread(
                             group, Internals.node(threads.get(rank)).pointer(), rank));
         }
-        threads.forEach(thread -> thread.start(Stream.of(node)));
-        node.check("doca_dpa_thread_group_start", doca_dpa_thread_group_start(group));
-        node.onCloseStop("doca_dpa_thread_group_stop", () -> doca_dpa_thread_group_stop(group));
-        return node;
+        threads.forEach(thread -> thread.start(Stream.of(setup.node())));
+        setup.check("doca_dpa_thread_group_start", doca_dpa_thread_group_start(group));
+        setup.onCloseStop("doca_dpa_thread_group_stop", () -> doca_dpa_thread_group_stop(group));
+        return setup.node();
     }
 
     /** {@return the threads, by rank} Each needs its own trigger and {@link DpaThread#run}. */

@@ -9,9 +9,11 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_h2d_buf_memcpy;
 
 import io.github.doca4j.DeviceBuffer;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Sizes;
+import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_buf_inventory_h;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -33,20 +35,20 @@ public final class HostBuffer extends Resource {
         }
         Node mmap = Internals.node(memory);
         MemorySegment start = MemorySegment.ofAddress(memory.address() + offset);
-        return Node.create("HostBuffer", List.of(mmap), node -> {
-            MemorySegment inventory = node.acquire(
+        return Setup.create("HostBuffer", List.of(mmap), setup -> {
+            MemorySegment inventory = setup.acquire(
                     "doca_buf_inventory_create",
                     out -> doca_buf_inventory_create(1, out),
                     "doca_buf_inventory_destroy",
                     doca_buf_inventory_h::doca_buf_inventory_destroy);
-            node.check("doca_buf_inventory_start", doca_buf_inventory_start(inventory));
-            node.acquire(
+            setup.check("doca_buf_inventory_start", doca_buf_inventory_start(inventory));
+            setup.acquire(
                     "doca_buf_inventory_buf_get_by_args",
                     out -> doca_buf_inventory_buf_get_by_args(
                             inventory, mmap.pointer(), start, length, start, length, out),
                     "doca_buf_dec_refcount",
                     buf -> doca_buf_dec_refcount(buf, MemorySegment.NULL));
-            return new HostBuffer(node, memory, memory.segment().asSlice(offset, length));
+            return new HostBuffer(setup.node(), memory, memory.segment().asSlice(offset, length));
         });
     }
 
@@ -84,7 +86,7 @@ public final class HostBuffer extends Resource {
 
     private long addressIn(DeviceBuffer buffer) {
         Sizes.requireWithin(0, segment.byteSize(), buffer.byteSize(), buffer);
-        return Internals.node(this).family().admit(buffer);
+        return Context.of(this).admit(buffer);
     }
 
     @Override

@@ -5,12 +5,15 @@ import static io.github.doca4j.raw.doca_mmap_h.doca_mmap_set_memrange;
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Scope;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Permissions;
-import io.github.doca4j.internal.ScopeMemory;
-import io.github.doca4j.internal.Sizes;
+import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.net.Permissions;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.ScopeMemory;
+import io.github.doca4j.internal.own.Setup;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Set;
 
@@ -28,27 +31,30 @@ public final class HostMemory extends Mmap {
 
     private final MemorySegment segment;
 
-    private HostMemory(Node node, Dpa dpa, MemorySegment segment, Set<Access> access) {
-        super(node, dpa, segment.byteSize(), access, mmap -> {
-            node.check(
+    private HostMemory(Setup setup, Dpa dpa, MemorySegment segment, Set<Access> access) {
+        super(setup, dpa, segment.byteSize(), access, mmap -> {
+            setup.check(
                     "doca_mmap_set_memrange",
                     doca_mmap_set_memrange(mmap, MemorySegment.ofAddress(segment.address()), segment.byteSize()));
-            node.check(
+            setup.check(
                     "doca_mmap_add_dev",
                     doca_mmap_add_dev(mmap, Internals.node(dpa.device()).pointer()));
         });
         this.segment = segment;
     }
 
-    /** Allocates zeroed memory, aligned for a window, and registers it. Closing frees it. */
+    /**
+     * Allocates zeroed memory, aligned for a window, and registers it. Closing frees it, but a context's small allocations
+     * after its first 32 are freed in batches: their segments may stay accessible for a while.
+     */
     public static HostMemory allocate(Dpa dpa, long byteSize, Access... access) {
-        return Node.create(
+        return Setup.create(
                 "HostMemory",
                 List.of(Internals.node(dpa)),
-                node -> new HostMemory(
-                        node,
+                setup -> new HostMemory(
+                        setup,
                         dpa,
-                        new ScopeMemory(node).arena().allocate(byteSize, WINDOW_ALIGNMENT),
+                        Context.of(dpa).hostArenas().allocate(setup, byteSize, WINDOW_ALIGNMENT),
                         Permissions.setOf(access)));
     }
 
@@ -67,6 +73,7 @@ public final class HostMemory extends Mmap {
         return register(dpa, segment, Permissions.setOf(access), List.of(Internals.node(dpa)));
     }
 
+    @SuppressWarnings("ReachabilityFenceUsage") // The step exists to hold the segment.
     private static HostMemory register(Dpa dpa, MemorySegment segment, Set<Access> access, List<Node> needs) {
         if (!segment.isNative() || !segment.scope().isAlive()) {
             throw new IllegalArgumentException("Only live native memory can be registered. Allocate it from a Scope.");
@@ -74,7 +81,12 @@ public final class HostMemory extends Mmap {
         if (segment.isReadOnly() && !access.contains(Access.READ_ONLY)) {
             throw new IllegalArgumentException("The segment is read-only, so register it with Access.READ_ONLY.");
         }
-        return Node.create("HostMemory", needs, node -> new HostMemory(node, dpa, segment, access));
+        return Setup.create("HostMemory", needs, setup -> {
+            // The collector frees a direct ByteBuffer or an automatic arena, and the caller may have dropped this
+            // object.
+            setup.onCloseRun(() -> Reference.reachabilityFence(segment));
+            return new HostMemory(setup, dpa, segment, access);
+        });
     }
 
     /** {@return the memory itself} */

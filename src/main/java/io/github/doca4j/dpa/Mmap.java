@@ -6,12 +6,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Mmaps;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Permissions;
-import io.github.doca4j.internal.Sizes;
+import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.net.Mmaps;
+import io.github.doca4j.internal.net.Permissions;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Setup;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -20,31 +20,29 @@ import java.util.function.Consumer;
  * Memory that is registered with a context's device. A kernel gets it as a 32-bit {@code doca_dpa_dev_mmap_t}, and
  * names bytes in it by that handle and an {@link #address}.
  */
+@KernelType(value = "doca_dpa_dev_mmap_t", bytes = Integer.BYTES)
 public abstract sealed class Mmap extends Resource permits HostMemory, DeviceMmap {
-    static {
-        Handle.declare(Mmap.class, "doca_dpa_dev_mmap_t", Integer.BYTES);
-    }
-
     private final Dpa dpa;
     private final long byteSize;
     private final Set<Access> access;
 
-    Mmap(Node node, Dpa dpa, long byteSize, Set<Access> access, Consumer<MemorySegment> setRange) {
-        super(node, register(node, dpa, byteSize, Permissions.mask(access), setRange));
+    Mmap(Setup setup, Dpa dpa, long byteSize, Set<Access> access, Consumer<MemorySegment> setRange) {
+        super(setup.node(), register(setup, dpa, byteSize, Permissions.mask(access), setRange));
         this.dpa = dpa;
         this.byteSize = byteSize;
         this.access = access;
     }
 
-    private static long register(Node node, Dpa dpa, long byteSize, int permissions, Consumer<MemorySegment> setRange) {
+    private static long register(
+            Setup setup, Dpa dpa, long byteSize, int permissions, Consumer<MemorySegment> setRange) {
         if (byteSize == 0) {
             throw new IllegalArgumentException("DOCA cannot register 0 bytes.");
         }
-        MemorySegment mmap = Mmaps.start(node, created -> {
-            node.check("doca_mmap_set_permissions", doca_mmap_set_permissions(created, permissions));
+        MemorySegment mmap = Mmaps.start(setup, created -> {
+            setup.check("doca_mmap_set_permissions", doca_mmap_set_permissions(created, permissions));
             setRange.accept(created);
         });
-        return node.out(
+        return setup.out(
                 "doca_mmap_dev_get_dpa_handle",
                 out -> doca_mmap_dev_get_dpa_handle(
                         mmap, Internals.node(dpa.device()).pointer(), out));

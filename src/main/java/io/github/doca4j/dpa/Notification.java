@@ -6,19 +6,17 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_notification_completion_s
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_dpa_h;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** What a kernel passes to {@code doca_dpa_dev_thread_notify} to trigger a thread. Notifications do not queue up. */
+@KernelType("doca_dpa_dev_notification_completion_t")
 public final class Notification extends Resource {
-    static {
-        Handle.declare(Notification.class, "doca_dpa_dev_notification_completion_t");
-    }
-
     private final DpaThread thread;
 
     private Notification(Node node, DpaThread thread) {
@@ -32,17 +30,17 @@ public final class Notification extends Resource {
 
     static Notification create(Dpa dpa, DpaThread thread) {
         Node parent = Internals.node(thread);
-        return Node.create("Notification", List.of(parent), node -> {
-            MemorySegment notification = node.acquire(
+        return Setup.create("Notification", List.of(parent), setup -> {
+            MemorySegment notification = setup.acquire(
                     "doca_dpa_notification_completion_create",
                     out -> doca_dpa_notification_completion_create(
                             Internals.node(dpa).pointer(), parent.pointer(), out),
                     "doca_dpa_notification_completion_destroy",
                     doca_dpa_h::doca_dpa_notification_completion_destroy);
-            node.check("doca_dpa_notification_completion_start", doca_dpa_notification_completion_start(notification));
-            node.onCloseStop(
+            setup.check("doca_dpa_notification_completion_start", doca_dpa_notification_completion_start(notification));
+            setup.onCloseStop(
                     "doca_dpa_notification_completion_stop", () -> doca_dpa_notification_completion_stop(notification));
-            return new Notification(node, thread);
+            return new Notification(setup.node(), thread);
         });
     }
 

@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.github.doca4j.DocaException;
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.internal.raw.cuda_driver_h;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -19,7 +19,7 @@ final class Cuda {
     private final MemorySegment context;
 
     /** Initialises CUDA, and holds the context until the node closes. */
-    Cuda(Node node, @Nullable String wanted) {
+    Cuda(Setup setup, @Nullable String wanted) {
         check("cuInit", cuda_driver_h.cuInit(0));
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(ADDRESS_CAPACITY + 1, Long.BYTES);
@@ -35,7 +35,7 @@ final class Cuda {
             pciAddress = out.getString(0);
             check("cuDevicePrimaryCtxRetain", cuda_driver_h.cuDevicePrimaryCtxRetain(out, device));
             context = out.get(ADDRESS, 0);
-            node.afterClose(() -> cuda_driver_h.cuDevicePrimaryCtxRelease_v2(device));
+            setup.onCloseRun(() -> cuda_driver_h.cuDevicePrimaryCtxRelease_v2(device));
         }
     }
 

@@ -1,7 +1,7 @@
 package io.github.doca4j.gpi;
 
 import io.github.doca4j.Descriptor;
-import io.github.doca4j.internal.DescriptorKind;
+import io.github.doca4j.internal.base.DescriptorKind;
 
 /** What a peer's endpoint connects to. Its raw form is the blob of {@code doca_gpi_channel_ep_conn_info_create}. */
 public final class EndpointDescriptor extends Descriptor {

@@ -7,14 +7,15 @@ import static java.util.Objects.requireNonNull;
 import io.github.doca4j.Device;
 import io.github.doca4j.DocaException;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.internal.DeviceLevels;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Out;
-import io.github.doca4j.internal.Status;
-import io.github.doca4j.internal.Teardown;
 import io.github.doca4j.internal.gpi.GpiCalls;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.NodeSpec;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.own.Teardown;
+import io.github.doca4j.internal.sdk.DeviceLevels;
+import io.github.doca4j.internal.sdk.Out;
+import io.github.doca4j.internal.sdk.Status;
 import io.github.doca4j.rdma.Gid;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -51,10 +52,10 @@ public final class Gpi extends Resource {
     }
 
     private static Node startRun(Node instance, GpiCalls calls, Values values) {
-        return Node.create("GpiRun", List.of(instance), node -> {
+        return Setup.create("GpiRun", List.of(instance), setup -> {
             values.check("doca_gpi_start", calls.call("doca_gpi_start", instance.pointer()));
-            node.onClose("doca_gpi_stop", () -> calls.call("doca_gpi_stop", instance.pointer()));
-            return node;
+            setup.onClose("doca_gpi_stop", () -> calls.call("doca_gpi_stop", instance.pointer()));
+            return setup.node();
         });
     }
 
@@ -164,8 +165,8 @@ public final class Gpi extends Resource {
         public Gpi start() {
             GpiCalls calls = GpiCompatibility.check().require(skipsHeaderCheck);
             Node parent = Internals.node(device);
-            return Node.create("Gpi", null, new CallLock(), List.of(parent), node -> {
-                MemorySegment gpi = node.acquire(
+            return new NodeSpec("Gpi", List.of(parent)).withOwnLock().create(setup -> {
+                MemorySegment gpi = setup.acquire(
                         "doca_gpi_create",
                         out -> calls.call("doca_gpi_create", parent.pointer(), out),
                         "doca_gpi_destroy",
@@ -174,7 +175,7 @@ public final class Gpi extends Resource {
                 if (dpaLogLevel != null || dpaLogFile != null) {
                     configureDpa(Out.pointer("doca_gpi_get_dpa", out -> calls.call("doca_gpi_get_dpa", gpi, out)));
                 }
-                return new Gpi(node, this, calls);
+                return new Gpi(setup.node(), this, calls);
             });
         }
 

@@ -8,14 +8,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.Resource;
 import io.github.doca4j.dpa.Access;
-import io.github.doca4j.internal.Blobs;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Mmaps;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Out;
-import io.github.doca4j.internal.Permissions;
 import io.github.doca4j.internal.gpi.GpiCalls;
 import io.github.doca4j.internal.libc.libc_h;
+import io.github.doca4j.internal.net.Blobs;
+import io.github.doca4j.internal.net.Mmaps;
+import io.github.doca4j.internal.net.Permissions;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.sdk.Out;
 import io.github.doca4j.raw.doca_mmap_h;
 import io.github.doca4j.rdma.MemoryDescriptor;
 import java.lang.foreign.MemorySegment;
@@ -39,20 +40,20 @@ public final class GpiBind extends Resource {
     /** Imported mmaps, which may go only after the bind has been detached. */
     private final Deque<MemorySegment> imports = new ArrayDeque<>();
 
-    private GpiBind(Node node, GpiDomain domain, long byteSize, Set<Access> access) {
-        super(node, 0);
-        this.node = node;
+    private GpiBind(Setup setup, GpiDomain domain, long byteSize, Set<Access> access) {
+        super(setup.node(), 0);
+        node = setup.node();
         this.domain = domain;
         this.access = access;
         this.byteSize = byteSize;
         GpiCalls calls = domain.gpi().calls;
         MemorySegment parent = Internals.node(domain).pointer();
-        node.onCloseEach("doca_mmap_destroy", imports, doca_mmap_h::doca_mmap_destroy);
+        setup.onCloseEach("doca_mmap_destroy", imports, doca_mmap_h::doca_mmap_destroy);
         id = Out.value(
                 "doca_gpi_domain_attach_local_mmap",
-                out -> calls.call("doca_gpi_domain_attach_local_mmap", parent, node.pointer(), out),
+                out -> calls.call("doca_gpi_domain_attach_local_mmap", parent, setup.pointer(), out),
                 domain.settings().values::check);
-        node.onClose("doca_gpi_domain_detach_mmap", () -> calls.call("doca_gpi_domain_detach_mmap", parent, id));
+        setup.onClose("doca_gpi_domain_detach_mmap", () -> calls.call("doca_gpi_domain_detach_mmap", parent, id));
     }
 
     static GpiBind create(
@@ -65,23 +66,23 @@ public final class GpiBind extends Resource {
         Set<Access> access = Permissions.setOf(rights);
         int permissions = Permissions.mask(access);
         MemorySegment start = MemorySegment.ofAddress(address);
-        return Node.create("GpiBind", List.of(Internals.node(domain), memory), node -> {
+        return Setup.create("GpiBind", List.of(Internals.node(domain), memory), setup -> {
             OptionalInt dmaBuf = openDmaBuf.get();
-            dmaBuf.ifPresent(file -> node.afterClose(() -> libc_h.close(file)));
-            Mmaps.start(node, mmap -> {
-                node.check(
+            dmaBuf.ifPresent(file -> setup.onCloseRun(() -> libc_h.close(file)));
+            Mmaps.start(setup, mmap -> {
+                setup.check(
                         "doca_mmap_add_dev",
                         doca_mmap_add_dev(mmap, device(domain).pointer()));
                 if (dmaBuf.isPresent()) {
-                    node.check(
+                    setup.check(
                             "doca_mmap_set_dmabuf_memrange",
                             doca_mmap_set_dmabuf_memrange(mmap, dmaBuf.getAsInt(), start, 0, byteSize));
                 } else {
-                    node.check("doca_mmap_set_memrange", doca_mmap_set_memrange(mmap, start, byteSize));
+                    setup.check("doca_mmap_set_memrange", doca_mmap_set_memrange(mmap, start, byteSize));
                 }
-                node.check("doca_mmap_set_permissions", doca_mmap_set_permissions(mmap, permissions));
+                setup.check("doca_mmap_set_permissions", doca_mmap_set_permissions(mmap, permissions));
             });
-            return new GpiBind(node, domain, byteSize, access);
+            return new GpiBind(setup, domain, byteSize, access);
         });
     }
 

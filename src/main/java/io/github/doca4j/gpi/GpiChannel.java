@@ -7,11 +7,12 @@ import static java.util.Objects.requireNonNull;
 import io.github.doca4j.Backend;
 import io.github.doca4j.DocaError;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Blobs;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Out;
 import io.github.doca4j.internal.gpi.GpiCalls;
+import io.github.doca4j.internal.net.Blobs;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.sdk.Out;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -39,15 +40,15 @@ public final class GpiChannel extends Resource {
     private final Set<Long> connected = new HashSet<>();
     private boolean handleTaken;
 
-    private GpiChannel(Node node, GpiDomain domain, Gpu gpu, ChannelSettings settings) {
-        super(node, 0);
-        this.node = node;
+    private GpiChannel(Setup setup, GpiDomain domain, Gpu gpu, ChannelSettings settings) {
+        super(setup.node(), 0);
+        node = setup.node();
         this.domain = domain;
         this.gpu = gpu;
         this.settings = settings;
         calls = domain.gpi().calls;
         MemorySegment channel = settings.values.create(
-                node,
+                setup,
                 calls,
                 "doca_gpi_channel",
                 (attributes, out) -> gpu.cuda.current(calls.prepare(
@@ -56,20 +57,20 @@ public final class GpiChannel extends Resource {
                         Internals.node(domain).pointer(),
                         attributes,
                         out)));
-        node.adopt(
+        setup.adopt(
                 channel,
                 "doca_gpi_channel_destroy",
                 made -> gpu.cuda.current(calls.prepare("doca_gpi_channel_destroy", made)));
-        node.onCloseEach(DESTROY_BLOB, blobs, blob -> calls.call(DESTROY_BLOB, blob));
+        setup.onCloseEach(DESTROY_BLOB, blobs, blob -> calls.call(DESTROY_BLOB, blob));
         // A channel goes before any bind that closes with it, though neither depends on the other.
-        node.closeFirst();
+        setup.closeAheadOfSiblings();
     }
 
     static GpiChannel create(GpiDomain domain, Gpu gpu, ChannelSettings settings) {
-        return Node.create(
+        return Setup.create(
                 "GpiChannel",
                 List.of(Internals.node(domain), Internals.node(gpu)),
-                node -> new GpiChannel(node, domain, gpu, settings));
+                setup -> new GpiChannel(setup, domain, gpu, settings));
     }
 
     private <T> T use(Supplier<T> call) {

@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.github.doca4j.Resource;
 import io.github.doca4j.Scope;
 import io.github.doca4j.dpa.Access;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.ScopeMemory;
 import io.github.doca4j.internal.gpi.GpiCalls;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.ScopeMemory;
+import io.github.doca4j.internal.own.Setup;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.OptionalInt;
@@ -26,10 +27,10 @@ public final class GpiDomain extends Resource {
 
     static GpiDomain create(Gpi gpi, Node run, DomainSettings settings) {
         GpiCalls calls = gpi.calls;
-        return Node.create("GpiDomain", List.of(run), node -> {
-            node.adopt(
+        return Setup.create("GpiDomain", List.of(run), setup -> {
+            setup.adopt(
                     settings.values.create(
-                            node,
+                            setup,
                             calls,
                             "doca_gpi_domain",
                             (attributes, out) -> calls.call(
@@ -39,7 +40,7 @@ public final class GpiDomain extends Resource {
                                     out)),
                     "doca_gpi_domain_destroy",
                     domain -> calls.call("doca_gpi_domain_destroy", domain));
-            return new GpiDomain(node, gpi, settings);
+            return new GpiDomain(setup.node(), gpi, settings);
         });
     }
 

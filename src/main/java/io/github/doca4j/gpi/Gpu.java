@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.Resource;
 import io.github.doca4j.Scope;
-import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.NodeSpec;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -34,18 +34,21 @@ public final class Gpu extends Resource {
     }
 
     private static Gpu create(Scope scope, @Nullable String pciAddress) {
-        return Node.create("Gpu", null, new CallLock(), List.of(Internals.node(scope)), node -> {
-            Cuda cuda = new Cuda(node, pciAddress);
-            try (Arena arena = Arena.ofConfined()) {
-                MemorySegment address = arena.allocateFrom(cuda.pciAddress);
-                node.acquire(
-                        "doca_gpu_create",
-                        out -> cuda.current(() -> doca_gpu_create(address, out)),
-                        "doca_gpu_destroy",
-                        gpu -> cuda.current(() -> doca_gpu_destroy(gpu)));
-            }
-            return new Gpu(node, cuda);
-        });
+        return new NodeSpec("Gpu", List.of(Internals.node(scope)))
+                .withOwnLock()
+                .opening("a GPU")
+                .create(setup -> {
+                    Cuda cuda = new Cuda(setup, pciAddress);
+                    try (Arena arena = Arena.ofConfined()) {
+                        MemorySegment address = arena.allocateFrom(cuda.pciAddress);
+                        setup.acquire(
+                                "doca_gpu_create",
+                                out -> cuda.current(() -> doca_gpu_create(address, out)),
+                                "doca_gpu_destroy",
+                                gpu -> cuda.current(() -> doca_gpu_destroy(gpu)));
+                    }
+                    return new Gpu(setup.node(), cuda);
+                });
     }
 
     /** {@return its PCI address, as CUDA writes it} */

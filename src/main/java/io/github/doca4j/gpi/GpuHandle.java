@@ -1,6 +1,6 @@
 package io.github.doca4j.gpi;
 
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.own.Node;
 
 /**
  * What a GPU kernel posts with. <b>It is a credential</b>: whoever has it can reach all memory that is bound to the

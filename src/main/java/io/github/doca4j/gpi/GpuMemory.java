@@ -10,9 +10,9 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.ScopeMemory;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.ScopeMemory;
+import io.github.doca4j.internal.own.Setup;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -41,8 +41,8 @@ public final class GpuMemory extends Resource {
     private final long allocatedBytes;
     private final @Nullable MemorySegment segment;
 
-    private GpuMemory(Node node, Gpu gpu, long byteSize, Placement placement) {
-        super(node, 0);
+    private GpuMemory(Setup setup, Gpu gpu, long byteSize, Placement placement) {
+        super(setup.node(), 0);
         this.gpu = gpu;
         this.placement = placement;
         this.byteSize = byteSize;
@@ -56,7 +56,7 @@ public final class GpuMemory extends Resource {
         MemorySegment device = Internals.node(gpu).pointer();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment forCpu = placement == Placement.GPU ? MemorySegment.NULL : arena.allocate(ADDRESS);
-            address = node.acquire(
+            address = setup.acquire(
                             "doca_gpu_mem_alloc",
                             out -> gpu.cuda.current(
                                     () -> doca_gpu_mem_alloc(device, rounded, ALIGNMENT, type, out, forCpu)),
@@ -65,7 +65,7 @@ public final class GpuMemory extends Resource {
                     .address();
             segment = placement == Placement.GPU
                     ? null
-                    : forCpu.get(ADDRESS, 0).reinterpret(byteSize, new ScopeMemory(node).arena(), null);
+                    : forCpu.get(ADDRESS, 0).reinterpret(byteSize, new ScopeMemory(setup).arena(), null);
         }
     }
 
@@ -73,8 +73,8 @@ public final class GpuMemory extends Resource {
         if (byteSize < 1 || byteSize > Long.MAX_VALUE - ALIGNMENT) {
             throw new IllegalArgumentException("GPU memory cannot have " + byteSize + " bytes.");
         }
-        return Node.create(
-                "GpuMemory", List.of(Internals.node(gpu)), node -> new GpuMemory(node, gpu, byteSize, placement));
+        return Setup.create(
+                "GpuMemory", List.of(Internals.node(gpu)), setup -> new GpuMemory(setup, gpu, byteSize, placement));
     }
 
     /** {@return its address on the GPU, for a CUDA kernel} */

@@ -2,10 +2,10 @@ package io.github.doca4j.gpi;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Out;
-import io.github.doca4j.internal.Status;
 import io.github.doca4j.internal.gpi.GpiCalls;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.sdk.Out;
+import io.github.doca4j.internal.sdk.Status;
 import java.lang.foreign.MemorySegment;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -52,9 +52,9 @@ record Values(Map<String, Long> bySetter) {
      * may go sooner.
      */
     MemorySegment create(
-            Node node, GpiCalls calls, String type, ToIntBiFunction<MemorySegment, MemorySegment> createFrom) {
+            Setup setup, GpiCalls calls, String type, ToIntBiFunction<MemorySegment, MemorySegment> createFrom) {
         String attributeType = type + "_attr";
-        MemorySegment attributes = node.acquire(
+        MemorySegment attributes = setup.acquire(
                 attributeType + "_create",
                 out -> calls.call(attributeType + "_create", out),
                 attributeType + "_destroy",

@@ -1,7 +1,7 @@
 package io.github.doca4j.rdma;
 
 import io.github.doca4j.Descriptor;
-import io.github.doca4j.internal.DescriptorKind;
+import io.github.doca4j.internal.base.DescriptorKind;
 
 /** What the other end of an {@link RdmaConnection} connects to. Its raw form is the blob of {@code doca_rdma_export}. */
 public final class ConnectionDescriptor extends Descriptor {

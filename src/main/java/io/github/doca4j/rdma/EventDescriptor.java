@@ -1,7 +1,7 @@
 package io.github.doca4j.rdma;
 
 import io.github.doca4j.Descriptor;
-import io.github.doca4j.internal.DescriptorKind;
+import io.github.doca4j.internal.base.DescriptorKind;
 
 /** What a peer needs to update an event. Its raw form is the blob of {@code doca_sync_event_export_to_remote_net}. */
 public final class EventDescriptor extends Descriptor {

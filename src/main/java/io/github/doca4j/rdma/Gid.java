@@ -5,9 +5,9 @@ import static io.github.doca4j.raw.doca_rdma_h.doca_rdma_cap_get_gid_table_size;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.github.doca4j.Device;
-import io.github.doca4j.internal.Devices;
-import io.github.doca4j.internal.Out;
-import io.github.doca4j.internal.Status;
+import io.github.doca4j.internal.net.Devices;
+import io.github.doca4j.internal.sdk.Out;
+import io.github.doca4j.internal.sdk.Status;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;

@@ -1,7 +1,7 @@
 package io.github.doca4j.rdma;
 
 import io.github.doca4j.Descriptor;
-import io.github.doca4j.internal.DescriptorKind;
+import io.github.doca4j.internal.base.DescriptorKind;
 
 /** What a peer needs to reach memory. Its raw form is the blob of {@code doca_mmap_export_rdma}. */
 public final class MemoryDescriptor extends Descriptor {

@@ -17,12 +17,13 @@ import static io.github.doca4j.raw.doca_rdma_h.doca_rdma_task_receive_set_dst_bu
 import io.github.doca4j.Resource;
 import io.github.doca4j.dpa.Access;
 import io.github.doca4j.dpa.Completion;
-import io.github.doca4j.internal.Contexts;
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Permissions;
-import io.github.doca4j.internal.Sizes;
+import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.net.DocaCtx;
+import io.github.doca4j.internal.net.Permissions;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_rdma_h;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -36,11 +37,8 @@ import java.util.function.ToIntFunction;
  * An RDMA context whose work kernels post, as a {@code doca_dpa_dev_rdma_t}. Its connections share one receive queue
  * and one {@link Completion}. A failed operation gives an error completion, and ends its connection.
  */
+@KernelType("doca_dpa_dev_rdma_t")
 public final class Rdma extends Resource {
-    static {
-        Handle.declare(Rdma.class, "doca_dpa_dev_rdma_t");
-    }
-
     private final RdmaPort port;
     private final Completion completion;
     private final int maxConnections;
@@ -160,25 +158,25 @@ public final class Rdma extends Resource {
         public Rdma start() {
             int most = maxConnections;
             Node reportsTo = Internals.node(completion);
-            return Node.create("Rdma", List.of(Internals.node(port), reportsTo), node -> {
-                MemorySegment rdma = node.acquire(
+            return Setup.create("Rdma", List.of(Internals.node(port), reportsTo), setup -> {
+                MemorySegment rdma = setup.acquire(
                         "doca_rdma_create",
                         out -> doca_rdma_create(
                                 Internals.node(port.dpa().device()).pointer(), out),
                         "doca_rdma_destroy",
                         doca_rdma_h::doca_rdma_destroy);
                 MemorySegment context = doca_rdma_as_ctx(rdma);
-                Contexts.putOnDpa(node, context, port.dpa());
-                setters.forEach((function, setter) -> node.check(function, setter.applyAsInt(rdma)));
+                DocaCtx.putOnDpa(setup, context, port.dpa());
+                setters.forEach((function, setter) -> setup.check(function, setter.applyAsInt(rdma)));
                 // A kernel's receive has one buffer.
-                node.check(
+                setup.check(
                         "doca_rdma_task_receive_set_dst_buf_list_len",
                         doca_rdma_task_receive_set_dst_buf_list_len(rdma, 1));
-                node.check("doca_rdma_set_max_num_connections", doca_rdma_set_max_num_connections(rdma, (short) most));
-                node.check(
+                setup.check("doca_rdma_set_max_num_connections", doca_rdma_set_max_num_connections(rdma, (short) most));
+                setup.check(
                         "doca_rdma_dpa_completion_attach", doca_rdma_dpa_completion_attach(rdma, reportsTo.pointer()));
-                Contexts.start(node, context);
-                return new Rdma(node, port, completion, most);
+                DocaCtx.start(setup, context);
+                return new Rdma(setup.node(), port, completion, most);
             });
         }
     }

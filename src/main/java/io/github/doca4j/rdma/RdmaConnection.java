@@ -6,8 +6,9 @@ import static io.github.doca4j.raw.doca_rdma_h.doca_rdma_export;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.util.Objects.requireNonNull;
 
-import io.github.doca4j.internal.Blobs;
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.net.Blobs;
+import io.github.doca4j.internal.own.Node;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -52,7 +53,7 @@ public final class RdmaConnection {
             rdma.check(
                     "doca_rdma_connect",
                     Blobs.lend(peer, (blob, size) -> doca_rdma_connect(rdma.pointer(), blob, size, pointer)));
-            rdma.family().notePeer();
+            Context.of(rdma).notePeer();
             connected = true;
         });
     }

@@ -9,12 +9,13 @@ import io.github.doca4j.Resource;
 import io.github.doca4j.SyncEvent;
 import io.github.doca4j.dpa.Completion;
 import io.github.doca4j.dpa.Mmap;
-import io.github.doca4j.internal.Blobs;
-import io.github.doca4j.internal.Devices;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Permissions;
-import io.github.doca4j.internal.Teardown;
+import io.github.doca4j.internal.net.Blobs;
+import io.github.doca4j.internal.net.Devices;
+import io.github.doca4j.internal.net.Permissions;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.own.Teardown;
 import java.util.List;
 import java.util.function.Function;
 
@@ -36,9 +37,9 @@ public final class RdmaPort extends Resource {
         if (!Devices.needsChildForRdma(dpa.device())) {
             return open(dpa, dpa.device());
         }
-        return open(dpa, List.of(Internals.node(dpa)), node -> {
+        return open(dpa, List.of(Internals.node(dpa)), port -> {
             Device child = Devices.openRdmaChild(dpa.device());
-            Teardown.closingOnFailure(child, () -> Internals.node(child).need(node));
+            Teardown.closingOnFailure(child, () -> Internals.node(child).need(port));
             return child;
         });
     }
@@ -51,7 +52,7 @@ public final class RdmaPort extends Resource {
 
     /** Opening a device takes locks that must not be asked for inside a creation, so that comes after. */
     private static RdmaPort open(Dpa dpa, List<Node> needs, Function<Node, Device> chooseDevice) {
-        Node node = Node.create("RdmaPort", needs, created -> created);
+        Node node = Setup.create("RdmaPort", needs, Setup::node);
         return Teardown.building(node, () -> {
             Device device = chooseDevice.apply(node);
             if (device.info().equals(dpa.device().info())) {
@@ -97,7 +98,8 @@ public final class RdmaPort extends Resource {
             throw new IllegalArgumentException(
                     "A peer cannot update " + event + ". That needs a REMOTE_TO_HOST or REMOTE_TO_DPA event.");
         }
-        requireOwn(event, Internals.isOn(event, dpa));
+        requireOwn(event, node.isOn(Internals.node(dpa)));
+        node.share();
         return EventDescriptor.fromRaw(node.setUp(() -> Blobs.export(
                 node,
                 "doca_sync_event_export_to_remote_net",
@@ -107,13 +109,13 @@ public final class RdmaPort extends Resource {
     /** Makes a peer's memory known to kernels. */
     public RemoteMemory importMemory(MemoryDescriptor descriptor) {
         requireNonNull(descriptor, "descriptor");
-        return Node.create("RemoteMemory", needs(), node -> RemoteMemory.create(node, dpa, descriptor));
+        return Setup.create("RemoteMemory", needs(), setup -> RemoteMemory.create(setup, dpa, descriptor));
     }
 
     /** Makes a peer's event known to kernels. */
     public RemoteEvent importEvent(EventDescriptor descriptor) {
         requireNonNull(descriptor, "descriptor");
-        return Node.create("RemoteEvent", needs(), node -> RemoteEvent.create(node, dpa, descriptor));
+        return Setup.create("RemoteEvent", needs(), setup -> RemoteEvent.create(setup, dpa, descriptor));
     }
 
     private List<Node> needs() {

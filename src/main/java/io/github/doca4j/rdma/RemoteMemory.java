@@ -6,20 +6,18 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Blobs;
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.net.Blobs;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_mmap_h;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** A peer's memory. A kernel gets it as a {@code doca_dpa_dev_mmap_t}, and names bytes in it by their address there. */
+@KernelType(value = "doca_dpa_dev_mmap_t", bytes = Integer.BYTES)
 public final class RemoteMemory extends Resource {
-    static {
-        Handle.declare(RemoteMemory.class, "doca_dpa_dev_mmap_t", Integer.BYTES);
-    }
-
     private final long address;
     private final long byteSize;
 
@@ -29,19 +27,19 @@ public final class RemoteMemory extends Resource {
         this.byteSize = byteSize;
     }
 
-    static RemoteMemory create(Node node, Dpa dpa, MemoryDescriptor descriptor) {
+    static RemoteMemory create(Setup setup, Dpa dpa, MemoryDescriptor descriptor) {
         Node device = Internals.node(dpa.device());
-        MemorySegment mmap = node.acquire(
+        MemorySegment mmap = setup.acquire(
                 "doca_mmap_create_from_export",
                 out -> Blobs.importMmap(descriptor, device, out),
                 "doca_mmap_destroy",
                 doca_mmap_h::doca_mmap_destroy);
-        long handle = node.out(
+        long handle = setup.out(
                 "doca_mmap_dev_get_dpa_handle", out -> doca_mmap_dev_get_dpa_handle(mmap, device.pointer(), out));
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment start = arena.allocate(JAVA_LONG);
-            long length = node.out("doca_mmap_get_memrange", out -> doca_mmap_get_memrange(mmap, start, out));
-            return new RemoteMemory(node, handle, start.get(JAVA_LONG, 0), length);
+            long length = setup.out("doca_mmap_get_memrange", out -> doca_mmap_get_memrange(mmap, start, out));
+            return new RemoteMemory(setup.node(), handle, start.get(JAVA_LONG, 0), length);
         }
     }
 

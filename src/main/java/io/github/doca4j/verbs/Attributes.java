@@ -1,7 +1,8 @@
 package io.github.doca4j.verbs;
 
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Teardown;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.own.Teardown;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.ToIntFunction;
@@ -14,9 +15,9 @@ final class Attributes implements AutoCloseable {
     /** It is a node under its owner, so that it is not lost if DOCA refuses to destroy it. */
     Attributes(Node owner, String type, ToIntFunction<MemorySegment> create, ToIntFunction<MemorySegment> destroy) {
         this.owner = owner;
-        node = Node.create("Attributes", List.of(owner), created -> {
+        node = Setup.create("Attributes", List.of(owner), created -> {
             created.acquire(type + "_create", create, type + "_destroy", destroy);
-            return created;
+            return created.node();
         });
     }
 

@@ -10,12 +10,12 @@ import io.github.doca4j.DpaApp;
 import io.github.doca4j.Resource;
 import io.github.doca4j.dpa.Completion;
 import io.github.doca4j.dpa.Mmap;
-import io.github.doca4j.internal.Blobs;
-import io.github.doca4j.internal.Devices;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Permissions;
-import io.github.doca4j.internal.Teardown;
+import io.github.doca4j.internal.net.Blobs;
+import io.github.doca4j.internal.net.Permissions;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.own.Teardown;
 import io.github.doca4j.raw.doca_dev_h;
 import io.github.doca4j.raw.doca_verbs_h;
 import io.github.doca4j.rdma.Gid;
@@ -35,25 +35,25 @@ public final class ProtectionDomain extends Resource {
         super(node, 0);
         this.context = context;
         this.physical = physical;
-        device = Node.create("Device", List.of(node), own -> {
+        device = Setup.create("Device", List.of(node), own -> {
             own.acquire(
                     "doca_verbs_pd_as_doca_dev",
                     out -> doca_verbs_pd_as_doca_dev(node.pointer(), out),
                     "doca_dev_close",
                     doca_dev_h::doca_dev_close);
-            return Devices.adopt(own, function);
+            return (Device) Internals.another(function, own);
         });
     }
 
     static ProtectionDomain create(VerbsContext context, Device function, @Nullable Device physical) {
         Node parent = Internals.node(context);
-        return Node.create("ProtectionDomain", List.of(parent), node -> {
-            node.acquire(
+        return Setup.create("ProtectionDomain", List.of(parent), setup -> {
+            setup.acquire(
                     "doca_verbs_pd_create",
                     out -> doca_verbs_pd_create(parent.pointer(), out),
                     "doca_verbs_pd_destroy",
                     doca_verbs_h::doca_verbs_pd_destroy);
-            return new ProtectionDomain(node, context, function, physical);
+            return new ProtectionDomain(setup.node(), context, function, physical);
         });
     }
 

@@ -6,8 +6,8 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_memset;
 import static io.github.doca4j.raw.doca_umem_h.doca_umem_dpa_create;
 
 import io.github.doca4j.dpa.Access;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Permissions;
+import io.github.doca4j.internal.net.Permissions;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_umem_h;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -36,12 +36,12 @@ final class QueueMemory {
     }
 
     /** {@return a umem over new, zeroed heap; both go with the node} */
-    static MemorySegment create(Node node, MemorySegment dpa, long bytes) {
-        long address = node.out("doca_dpa_mem_alloc", out -> doca_dpa_mem_alloc(dpa, bytes, out));
-        node.onCloseUnlessFaulted("doca_dpa_mem_free", () -> doca_dpa_mem_free(dpa, address));
-        node.check("doca_dpa_memset", doca_dpa_memset(dpa, address, 0, bytes));
+    static MemorySegment create(Setup setup, MemorySegment dpa, long bytes) {
+        long address = setup.out("doca_dpa_mem_alloc", out -> doca_dpa_mem_alloc(dpa, bytes, out));
+        setup.onCloseUnlessFaulted("doca_dpa_mem_free", () -> doca_dpa_mem_free(dpa, address));
+        setup.check("doca_dpa_memset", doca_dpa_memset(dpa, address, 0, bytes));
         int access = Permissions.mask(List.of(Access.REMOTE_READ, Access.REMOTE_WRITE, Access.REMOTE_ATOMIC));
-        return node.acquire(
+        return setup.acquire(
                 "doca_umem_dpa_create",
                 out -> doca_umem_dpa_create(dpa, address, bytes, access, out),
                 "doca_umem_destroy",

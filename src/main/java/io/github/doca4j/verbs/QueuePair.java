@@ -23,10 +23,12 @@ import static java.util.Objects.requireNonNull;
 import io.github.doca4j.Resource;
 import io.github.doca4j.dpa.Access;
 import io.github.doca4j.dpa.Completion;
-import io.github.doca4j.internal.Handle;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
-import io.github.doca4j.internal.Sizes;
+import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_uar_h;
 import io.github.doca4j.raw.doca_verbs_h;
 import io.github.doca4j.rdma.Gid;
@@ -38,11 +40,8 @@ import java.util.List;
 import java.util.Set;
 
 /** A reliable connected queue pair, on which kernels post work requests as a {@code doca_dpa_dev_verbs_qp_t}. */
+@KernelType("doca_dpa_dev_verbs_qp_t")
 public final class QueuePair extends Resource {
-    static {
-        Handle.declare(QueuePair.class, "doca_dpa_dev_verbs_qp_t");
-    }
-
     /** The states, in the order in which a queue pair goes through them. */
     public enum State {
         /** Nothing may be posted. */
@@ -102,7 +101,7 @@ public final class QueuePair extends Resource {
     public void toReadyToReceive(QueuePairDescriptor peer) {
         requireNonNull(peer, "peer");
         change(Set.of(State.INIT), State.READY_TO_RECEIVE, () -> transitions.toReadyToReceive(peer));
-        node.family().notePeer();
+        Context.of(node).notePeer();
     }
 
     /** Takes it from {@code READY_TO_RECEIVE} to {@code READY_TO_SEND}. */
@@ -212,20 +211,20 @@ public final class QueuePair extends Resource {
         public QueuePair create() {
             Gid gid = Gid.at(domain.device(), gidIndex);
             MemorySegment dpa = Internals.node(sendCompletion.dpa()).pointer();
-            return Node.create(
+            return Setup.create(
                     "QueuePair",
                     List.of(Internals.node(sendCompletion), Internals.node(receiveCompletion), Internals.node(domain)),
-                    node -> {
-                        MemorySegment doorbellPage = node.acquire(
+                    setup -> {
+                        MemorySegment doorbellPage = setup.acquire(
                                 "doca_uar_dpa_create",
                                 out -> doca_uar_dpa_create(dpa, out),
                                 "doca_uar_destroy",
                                 doca_uar_h::doca_uar_destroy);
                         MemorySegment rings = QueueMemory.create(
-                                node, dpa, QueueMemory.ringBytes(sends, sendSegments, receives, receiveSegments));
-                        MemorySegment doorbell = QueueMemory.create(node, dpa, QueueMemory.DOORBELL_BYTES);
+                                setup, dpa, QueueMemory.ringBytes(sends, sendSegments, receives, receiveSegments));
+                        MemorySegment doorbell = QueueMemory.create(setup, dpa, QueueMemory.DOORBELL_BYTES);
                         try (Attributes attributes = new Attributes(
-                                node,
+                                setup.node(),
                                 "doca_verbs_qp_init_attr",
                                 doca_verbs_h::doca_verbs_qp_init_attr_create,
                                 doca_verbs_h::doca_verbs_qp_init_attr_destroy)) {
@@ -243,7 +242,7 @@ public final class QueuePair extends Resource {
                                             "doca_verbs_qp_init_attr_set_external_uar",
                                             to -> doca_verbs_qp_init_attr_set_external_uar(to, doorbellPage));
                             describeQueues(attributes);
-                            node.acquire(
+                            setup.acquire(
                                     "doca_verbs_qp_create",
                                     out -> doca_verbs_qp_create(
                                             Internals.node(domain.context()).pointer(), attributes.pointer(), out),
@@ -251,9 +250,10 @@ public final class QueuePair extends Resource {
                                     doca_verbs_h::doca_verbs_qp_destroy);
                         }
                         return new QueuePair(
-                                node,
+                                setup.node(),
                                 dpa,
-                                new Transitions(node, domain.context(), gid, access, mtu, receiverNotReadyRetries));
+                                new Transitions(
+                                        setup.node(), domain.context(), gid, access, mtu, receiverNotReadyRetries));
                     });
         }
 

@@ -1,8 +1,8 @@
 package io.github.doca4j.verbs;
 
 import io.github.doca4j.Descriptor;
-import io.github.doca4j.internal.DescriptorKind;
-import io.github.doca4j.internal.Sizes;
+import io.github.doca4j.internal.base.DescriptorKind;
+import io.github.doca4j.internal.base.Sizes;
 import java.nio.ByteBuffer;
 
 /**

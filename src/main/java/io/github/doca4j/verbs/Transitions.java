@@ -3,12 +3,15 @@ package io.github.doca4j.verbs;
 import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_ADDR_TYPE_IPv4;
 import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_ADDR_TYPE_IPv6;
 import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATOMIC_MODE_IB_SPEC;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATOMIC_MODE_NONE;
 import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_ACK_TIMEOUT;
 import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_AH_ATTR;
 import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_ALLOW_REMOTE_READ;
 import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_ALLOW_REMOTE_WRITE;
 import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_ATOMIC_MODE;
 import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_DEST_QP_NUM;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_MAX_DEST_RD_ATOMIC;
+import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_MAX_QP_RD_ATOMIC;
 import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_MIN_RNR_TIMER;
 import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_NEXT_STATE;
 import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_QP_ATTR_PATH_MTU;
@@ -33,6 +36,8 @@ import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_allow_rem
 import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_allow_remote_write;
 import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_atomic_mode;
 import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_dest_qp_num;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_max_dest_rd_atomic;
+import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_max_rd_atomic;
 import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_min_rnr_timer;
 import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_next_state;
 import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_path_mtu;
@@ -44,13 +49,15 @@ import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_attr_set_sq_psn;
 import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_qp_modify;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.github.doca4j.Backend;
 import io.github.doca4j.dpa.Access;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.raw.doca_verbs_h;
 import io.github.doca4j.rdma.Gid;
 import io.github.doca4j.rdma.Mtu;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 
@@ -64,6 +71,9 @@ record Transitions(Node node, VerbsContext context, Gid gid, Set<Access> access,
     private static final short RETRIES = 7;
     /** The shortest wait before a send is tried again. */
     private static final short RECEIVER_NOT_READY_TIMER = 1;
+
+    /** How many reads and atomics can be outstanding in each direction. Any device and any peer allow one. */
+    private static final byte READS_IN_FLIGHT = 1;
 
     void toInit() {
         modify(DOCA_VERBS_QP_STATE_INIT(), attributes -> {
@@ -81,18 +91,30 @@ record Transitions(Node node, VerbsContext context, Gid gid, Set<Access> access,
                     | DOCA_VERBS_QP_ATTR_ALLOW_REMOTE_READ()
                     | DOCA_VERBS_QP_ATTR_PKEY_INDEX()
                     | DOCA_VERBS_QP_ATTR_PORT_NUM()
-                    | allowAtomics(attributes);
+                    | setAtomicMode(attributes);
         });
     }
 
-    private int allowAtomics(Attributes attributes) {
-        if (!access.contains(Access.REMOTE_ATOMIC)) {
+    /** Later releases require a mode also of a queue pair that serves no atomics. */
+    private int setAtomicMode(Attributes attributes) {
+        int mode = access.contains(Access.REMOTE_ATOMIC)
+                ? DOCA_VERBS_QP_ATOMIC_MODE_IB_SPEC()
+                : DOCA_VERBS_QP_ATOMIC_MODE_NONE();
+        return setIfKnown(
+                attributes,
+                "doca_verbs_qp_attr_set_atomic_mode",
+                to -> doca_verbs_qp_attr_set_atomic_mode(to, mode),
+                DOCA_VERBS_QP_ATTR_ATOMIC_MODE());
+    }
+
+    /** {@return the attribute's mask, or 0 on a release that has no setter for it and so cannot require it} */
+    private static int setIfKnown(
+            Attributes attributes, String function, ToIntFunction<MemorySegment> setter, int mask) {
+        if (!Backend.current().has(function)) {
             return 0;
         }
-        attributes.set(
-                "doca_verbs_qp_attr_set_atomic_mode",
-                to -> doca_verbs_qp_attr_set_atomic_mode(to, DOCA_VERBS_QP_ATOMIC_MODE_IB_SPEC()));
-        return DOCA_VERBS_QP_ATTR_ATOMIC_MODE();
+        attributes.set(function, setter);
+        return mask;
     }
 
     void toReadyToReceive(QueuePairDescriptor peer) {
@@ -130,7 +152,12 @@ record Transitions(Node node, VerbsContext context, Gid gid, Set<Access> access,
                         | DOCA_VERBS_QP_ATTR_DEST_QP_NUM()
                         | DOCA_VERBS_QP_ATTR_MIN_RNR_TIMER()
                         | DOCA_VERBS_QP_ATTR_PATH_MTU()
-                        | DOCA_VERBS_QP_ATTR_AH_ATTR();
+                        | DOCA_VERBS_QP_ATTR_AH_ATTR()
+                        | setIfKnown(
+                                attributes,
+                                "doca_verbs_qp_attr_set_max_dest_rd_atomic",
+                                to -> doca_verbs_qp_attr_set_max_dest_rd_atomic(to, READS_IN_FLIGHT),
+                                DOCA_VERBS_QP_ATTR_MAX_DEST_RD_ATOMIC());
             });
         }
     }
@@ -149,7 +176,12 @@ record Transitions(Node node, VerbsContext context, Gid gid, Set<Access> access,
             return DOCA_VERBS_QP_ATTR_SQ_PSN()
                     | DOCA_VERBS_QP_ATTR_ACK_TIMEOUT()
                     | DOCA_VERBS_QP_ATTR_RETRY_CNT()
-                    | DOCA_VERBS_QP_ATTR_RNR_RETRY();
+                    | DOCA_VERBS_QP_ATTR_RNR_RETRY()
+                    | setIfKnown(
+                            attributes,
+                            "doca_verbs_qp_attr_set_max_rd_atomic",
+                            to -> doca_verbs_qp_attr_set_max_rd_atomic(to, READS_IN_FLIGHT),
+                            DOCA_VERBS_QP_ATTR_MAX_QP_RD_ATOMIC());
         });
     }
 

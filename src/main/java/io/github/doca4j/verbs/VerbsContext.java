@@ -6,9 +6,10 @@ import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_context_create;
 import io.github.doca4j.Device;
 import io.github.doca4j.DeviceInfo;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.Devices;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Node;
+import io.github.doca4j.internal.net.Devices;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.NodeSpec;
 import io.github.doca4j.raw.doca_verbs_h;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,16 +38,19 @@ public final class VerbsContext extends Resource {
     }
 
     private static VerbsContext create(List<Node> needs, Device function, @Nullable Device physical) {
-        return Node.create("VerbsContext", needs, node -> {
-            node.acquire(
-                    "doca_verbs_context_create",
-                    out -> Devices.withInfo(
-                            function,
-                            info -> doca_verbs_context_create(info, DOCA_VERBS_CONTEXT_CREATE_FLAGS_NONE(), out)),
-                    "doca_verbs_context_destroy",
-                    doca_verbs_h::doca_verbs_context_destroy);
-            return new VerbsContext(node, function, physical);
-        });
+        return new NodeSpec("VerbsContext", needs)
+                .alsoTouching(Internals.node(function))
+                .create(setup -> {
+                    setup.acquire(
+                            "doca_verbs_context_create",
+                            out -> Devices.withInfo(
+                                    function,
+                                    info -> doca_verbs_context_create(
+                                            info, DOCA_VERBS_CONTEXT_CREATE_FLAGS_NONE(), out)),
+                            "doca_verbs_context_destroy",
+                            doca_verbs_h::doca_verbs_context_destroy);
+                    return new VerbsContext(setup.node(), function, physical);
+                });
     }
 
     /** Creates a protection domain, within which queue pairs and memory work together. */

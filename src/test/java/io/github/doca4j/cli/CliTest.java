@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.doca4j.Backend;
 import io.github.doca4j.DpaApp;
-import io.github.doca4j.internal.Commands;
+import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package io.github.doca4j.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.doca4j.Backend;
-import io.github.doca4j.internal.Commands;
+import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.testing.Child;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package io.github.doca4j.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.doca4j.internal.Commands;
+import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.testing.Child;
 import io.github.doca4j.testing.DpaTest;
 import java.io.BufferedReader;

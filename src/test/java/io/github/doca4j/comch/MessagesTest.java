@@ -9,7 +9,7 @@ import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.dpa.Completion;
 import io.github.doca4j.dpa.DpaThread;
-import io.github.doca4j.internal.Directories;
+import io.github.doca4j.internal.base.Directories;
 import io.github.doca4j.testing.DpaTest;
 import io.github.doca4j.testing.Meeting;
 import java.time.Duration;

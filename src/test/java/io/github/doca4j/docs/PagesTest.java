@@ -3,7 +3,7 @@ package io.github.doca4j.docs;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.doca4j.internal.Settings;
+import io.github.doca4j.internal.base.Settings;
 import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -170,6 +170,7 @@ class LifecycleProperties {
                     steps.subList(0, steps.size() / 2).stream()
                             .filter(step -> step.kind() != Kind.CLOSE)
                             .forEach(world::take);
+                    world.isRacing = true;
                     List<Future<?>> racers = new ArrayList<>();
                     for (int i = 0; i < 4; i++) {
                         List<Step> own = new ArrayList<>(steps);

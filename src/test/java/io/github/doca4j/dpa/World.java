@@ -110,6 +110,9 @@ final class World {
 
     private volatile boolean expectsFailures;
 
+    /** Whether another thread may close what a step has just exported. */
+    volatile boolean isRacing;
+
     /** The emulator is null on hardware. */
     World(Emulator emulator) {
         this.emulator = emulator;
@@ -139,6 +142,9 @@ final class World {
                             + "|Nothing can trigger|Kernels cannot use|has no RDMA|event channel");
             return false;
         } catch (DocaException failure) {
+            if (isRacing && failure.getMessage().contains("the descriptor is stale")) {
+                return false;
+            }
             if (!expectsFailures) {
                 throw new AssertionError(step + " failed, although no failure or fault was planned", failure);
             }

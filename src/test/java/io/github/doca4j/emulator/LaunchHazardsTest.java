@@ -10,9 +10,10 @@ import io.github.doca4j.Launched;
 import io.github.doca4j.Resource;
 import io.github.doca4j.SyncEvent;
 import io.github.doca4j.SyncEvent.Direction;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Out;
-import io.github.doca4j.internal.Status;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.sdk.Out;
+import io.github.doca4j.internal.sdk.Status;
 import io.github.doca4j.raw.doca_dpa_h.doca_dpa_kernel_launch_update_add;
 import java.lang.foreign.MemorySegment;
 import org.junit.jupiter.api.Test;
@@ -24,7 +25,7 @@ class LaunchHazardsTest extends HazardTest {
     }
 
     private static void launchRaw(Dpa dpa, int threads, SyncEvent gate, long threshold, SyncEvent done) {
-        MemorySegment idle = Internals.node(dpa).family().app().key("idle");
+        MemorySegment idle = Context.of(dpa).app().key("idle");
         Status.check(
                 "doca_dpa_kernel_launch_update_add",
                 doca_dpa_kernel_launch_update_add

@@ -42,8 +42,9 @@ import io.github.doca4j.SyncEvent;
 import io.github.doca4j.dpa.Affinity;
 import io.github.doca4j.dpa.DpaThread;
 import io.github.doca4j.dpa.DpaThreadGroup;
-import io.github.doca4j.internal.Internals;
-import io.github.doca4j.internal.Out;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.sdk.Out;
 import io.github.doca4j.raw.doca_dpa_h.doca_dpa_kernel_launch_update_set;
 import io.github.doca4j.raw.doca_sync_event_h;
 import io.github.doca4j.testing.DpaTest;
@@ -122,7 +123,7 @@ class RawMisuseTest extends DpaTest {
     @Test
     void aContextEndsUnderALaunchThatNeverStarted() {
         MemorySegment device = Internals.node(safe.device()).pointer();
-        var app = Internals.node(start("faults")).family().app();
+        var app = Context.of(start("faults")).app();
         MemorySegment context = create(out -> doca_dpa_create(device, out));
         assertThat(doca_dpa_set_app(context, app.pointer())).isZero();
         assertThat(doca_dpa_start(context)).isZero();
@@ -214,7 +215,7 @@ class RawMisuseTest extends DpaTest {
                         first.address(),
                         second.address(),
                         0L,
-                        Internals.node(safe).family().app().pointer().address());
+                        Context.of(safe).app().pointer().address());
         assertThat(Out.text(
                         "path", 4096, out -> doca_dpa_log_file_get_path(dpa, out, doca.allocateFrom(JAVA_INT, 4096))))
                 .startsWith(safe.outputDirectory().toString());

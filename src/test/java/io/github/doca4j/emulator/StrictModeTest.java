@@ -8,7 +8,7 @@ import io.github.doca4j.DocaCallException;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.DpaApp;
 import io.github.doca4j.Launch;
-import io.github.doca4j.internal.Commands;
+import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.internal.load.Loader;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;

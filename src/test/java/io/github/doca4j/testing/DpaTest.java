@@ -11,7 +11,7 @@ import io.github.doca4j.DeviceInfo;
 import io.github.doca4j.Doca;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.emulator.Emulator;
-import io.github.doca4j.internal.Deadline;
+import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.load.Loader;
 import java.time.Duration;
 import java.util.Optional;

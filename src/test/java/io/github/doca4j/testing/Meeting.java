@@ -2,7 +2,7 @@ package io.github.doca4j.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.doca4j.internal.Deadline;
+import io.github.doca4j.internal.base.Deadline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,6 +2,7 @@ package io.github.doca4j.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.doca4j.DocaError;
 import io.github.doca4j.emulator.Emulator;
 import io.github.doca4j.emulator.NativeCall;
 import java.util.ArrayList;
@@ -15,7 +16,7 @@ import java.util.Set;
 public final class TraceJudge {
     private final Map<String, Set<String>> needsOfLive = new LinkedHashMap<>();
     private final Set<String> holdingAnApp = new HashSet<>();
-    private final Set<String> faulted = new HashSet<>();
+    private final Set<String> leavingTheirHeap = new HashSet<>();
     private final List<String> offences = new ArrayList<>();
 
     public TraceJudge(List<NativeCall> trace) {
@@ -48,7 +49,12 @@ public final class TraceJudge {
         switch (call.function()) {
             case "doca_dpa_peek_at_last_error" -> {
                 if (call.status() != 0 && !call.injected()) {
-                    faulted.add(subject);
+                    leavingTheirHeap.add(subject);
+                }
+            }
+            case "doca_dpa_rpc" -> {
+                if (call.status() == DocaError.DRIVER.code()) {
+                    leavingTheirHeap.add(subject);
                 }
             }
             case "doca_dpa_start" -> {
@@ -71,10 +77,10 @@ public final class TraceJudge {
         record(call, subject);
     }
 
-    /** DOCA frees no single block after a fault; the heap goes with its context. */
+    /** After a fault, or an RPC that the driver gave up on, no single block is freed; the heap goes with its context. */
     private void requireUnused(NativeCall call, String object) {
         needsOfLive.forEach((user, needs) -> {
-            if (needs.contains(object) && !(user.startsWith("memory#") && faulted.contains(object))) {
+            if (needs.contains(object) && !(user.startsWith("memory#") && leavingTheirHeap.contains(object))) {
                 offences.add(call + " comes before " + user + " is gone");
             }
         });

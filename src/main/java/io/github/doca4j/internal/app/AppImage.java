@@ -1,16 +1,16 @@
 package io.github.doca4j.internal.app;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.DpaAppException;
-import io.github.doca4j.internal.Directories;
-import io.github.doca4j.internal.Out;
+import io.github.doca4j.internal.base.Directories;
 import io.github.doca4j.internal.load.Kit;
 import io.github.doca4j.internal.load.Libraries;
 import io.github.doca4j.internal.load.Loader;
 import io.github.doca4j.internal.load.SharedObject;
 import io.github.doca4j.internal.load.Version;
+import io.github.doca4j.internal.sdk.Out;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
@@ -49,7 +49,8 @@ public final class AppImage {
             throw new IOException(
                     "it lacks symbols of its app " + symbol + ". Link it with --whole-archive, as Makefile.dpa does");
         }
-        library = loadCopy(bytes);
+        // Makefile.dpa derives the name from the content. Two builds of it may differ in other bytes.
+        library = loadCopy(bytes, Kit.checksum(manifest == null ? bytes : symbol.getBytes(UTF_8)));
         pointer = MemorySegment.ofAddress(
                 Out.read(library.find(symbol).orElseThrow().reinterpret(Long.BYTES)));
         if (pointer.address() == 0) {
@@ -115,12 +116,18 @@ public final class AppImage {
         return known;
     }
 
-    /** The dynamic linker would answer a known path with the old code, and a file overwritten while mapped crashes. */
-    private static SharedObject loadCopy(byte[] bytes) throws IOException {
+    /**
+     * Maps a copy that is named by its content, since a file that is overwritten while mapped crashes. The dynamic linker
+     * answers a known path with what it has mapped, so another copy of doca4j in this JVM gets the same app, which FlexIO
+     * would refuse to register twice.
+     */
+    private static SharedObject loadCopy(byte[] bytes, String name) throws IOException {
         Path cache = Kit.cache();
-        Path copy;
+        Path copy = cache.resolve("apps/mapped").resolve(name + ".so");
         try {
-            copy = Files.write(Directories.createUnique(cache, "loading-").resolve("app.so"), bytes);
+            if (!Files.isRegularFile(copy) || !Arrays.equals(Files.readAllBytes(copy), bytes)) {
+                Directories.writeAtomically(copy, bytes);
+            }
         } catch (IOException e) {
             throw Kit.unwritable(cache, e);
         }
@@ -131,8 +138,6 @@ public final class AppImage {
                     String.valueOf(e.getMessage()).replace(copy + ": ", "") + ". Check that it was built for "
                             + Loader.libraries() + ", and that " + cache + " is not mounted noexec",
                     e);
-        } finally {
-            Directories.delete(requireNonNull(copy.getParent()).toFile());
         }
     }
 

@@ -1,4 +1,4 @@
-/** App files, their signature manifests, and Java values as C values. Not API. */
+/** Reads apps and their manifests. Not API. */
 @NullMarked
 package io.github.doca4j.internal.app;
 

@@ -1,7 +1,7 @@
 package io.github.doca4j.internal.gpi;
 
 import io.github.doca4j.DocaException;
-import io.github.doca4j.internal.Handles;
+import io.github.doca4j.internal.base.Reflection;
 import io.github.doca4j.internal.load.Install;
 import io.github.doca4j.raw.doca_gpi_h;
 import java.io.IOException;
@@ -107,7 +107,7 @@ public final class GpiCalls {
             try {
                 return handle.invokeWithArguments(converted) instanceof Integer status && hasStatus ? status : 0;
             } catch (Throwable e) {
-                throw Handles.unchecked(e);
+                throw Reflection.unchecked(e);
             }
         };
     }

@@ -1,7 +1,7 @@
 package io.github.doca4j.internal.gpi;
 
-import io.github.doca4j.internal.Commands;
-import io.github.doca4j.internal.Settings;
+import io.github.doca4j.internal.base.Commands;
+import io.github.doca4j.internal.base.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

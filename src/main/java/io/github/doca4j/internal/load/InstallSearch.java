@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.DocaLoadException;
-import io.github.doca4j.internal.Commands;
-import io.github.doca4j.internal.Settings;
+import io.github.doca4j.internal.base.Commands;
+import io.github.doca4j.internal.base.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

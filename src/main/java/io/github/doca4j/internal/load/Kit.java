@@ -3,9 +3,9 @@ package io.github.doca4j.internal.load;
 import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.DocaLoadException;
-import io.github.doca4j.internal.Commands;
-import io.github.doca4j.internal.Directories;
-import io.github.doca4j.internal.Settings;
+import io.github.doca4j.internal.base.Commands;
+import io.github.doca4j.internal.base.Directories;
+import io.github.doca4j.internal.base.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -106,7 +106,7 @@ public final class Kit {
     }
 
     /** Two CRCs tell versions apart well enough, and cost start-up far less than a message digest. */
-    private static String checksum(byte[] archive) {
+    public static String checksum(byte[] archive) {
         CRC32 first = new CRC32();
         CRC32C second = new CRC32C();
         first.update(archive);

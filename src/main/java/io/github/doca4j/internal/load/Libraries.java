@@ -3,8 +3,7 @@ package io.github.doca4j.internal.load;
 import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.MissingFunctionException;
-import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.internal.Handles;
+import io.github.doca4j.internal.base.Reflection;
 import io.github.doca4j.internal.libc.libc_h;
 import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
@@ -16,6 +15,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** The loaded libraries of one install. The core is loaded at once, and each other library when it is first needed. */
 public final class Libraries {
@@ -25,7 +26,7 @@ public final class Libraries {
 
     private final Install install;
     private final Map<String, SharedObject> loaded = new HashMap<>();
-    private final CallLock lock = new CallLock();
+    private final Lock lock = new ReentrantLock();
     private final SharedObject common;
     private final Version version;
     private final boolean isEmulator;
@@ -56,7 +57,7 @@ public final class Libraries {
         try {
             text = (MemorySegment) call.invokeExact();
         } catch (Throwable e) {
-            throw Handles.unchecked(e);
+            throw Reflection.unchecked(e);
         }
         String reported = text.address() == 0 ? "" : text.getString(0);
         return Version.parse(reported)

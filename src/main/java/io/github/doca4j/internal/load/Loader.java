@@ -4,17 +4,20 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.github.doca4j.DocaLoadException;
-import io.github.doca4j.internal.CallLock;
-import io.github.doca4j.internal.Handles;
-import io.github.doca4j.internal.Settings;
-import io.github.doca4j.internal.log.Logs;
+import io.github.doca4j.internal.base.Locks;
+import io.github.doca4j.internal.base.Logs;
+import io.github.doca4j.internal.base.Reflection;
+import io.github.doca4j.internal.base.Settings;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses and loads the one backend of this JVM. */
@@ -22,7 +25,7 @@ public final class Loader {
     public static final List<String> PROFILES =
             List.of("bluefield-3", "bluefield-3-arm", "bluefield-2", "connectx-7", "connectx-8", "connectx-9", "none");
 
-    private static final CallLock LOCK = new CallLock();
+    private static final Lock LOCK = new ReentrantLock();
     private static volatile @Nullable Libraries ready;
     private static volatile boolean strict;
 
@@ -33,7 +36,13 @@ public final class Loader {
 
     public static Libraries libraries() {
         Libraries libraries = ready;
-        return libraries != null ? libraries : LOCK.get(Loader::loadOnce);
+        if (libraries == null) {
+            // An appender is users' code, so it runs after the lock.
+            List<String> warnings = new ArrayList<>();
+            libraries = Locks.get(LOCK, () -> loadOnce(warnings));
+            warnings.forEach(Logs::warnVisibly);
+        }
+        return libraries;
     }
 
     public static boolean isLoaded() {
@@ -55,7 +64,7 @@ public final class Loader {
         strict = enabled;
     }
 
-    private static Libraries loadOnce() {
+    private static Libraries loadOnce(List<String> warnings) {
         if (finalFailure != null) {
             throw new DocaLoadException(finalFailure, null);
         }
@@ -91,7 +100,7 @@ public final class Loader {
         }
         ready = libraries;
         if (libraries.isEmulator() && !choice.equals("emulator")) {
-            Logs.warnVisibly("Running on %s, not on hardware: %s."
+            warnings.add("Running on %s, not on hardware: %s."
                     .formatted(libraries, found.isEmpty() ? install.reason() : "that is what was " + install.reason()));
         }
         return libraries;
@@ -135,7 +144,7 @@ public final class Loader {
                     .downcallHandle(libraries.require(function), type)
                     .invoke(argument);
         } catch (Throwable e) {
-            throw Handles.unchecked(e);
+            throw Reflection.unchecked(e);
         }
     }
 

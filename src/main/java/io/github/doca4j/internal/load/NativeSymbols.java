@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.doca4j.DocaException;
-import io.github.doca4j.internal.Handles;
+import io.github.doca4j.internal.base.Reflection;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -33,7 +33,7 @@ public final class NativeSymbols {
         if (address.isNative()) {
             return MethodHandles.insertArguments(withoutAddress, 0, address);
         }
-        MethodHandle require = Handles.find(MethodHandles.lookup(), NativeSymbols.class, "require");
+        MethodHandle require = Reflection.find(MethodHandles.lookup(), NativeSymbols.class, "require");
         return MethodHandles.foldArguments(
                 withoutAddress, require.bindTo(new String(address.toArray(JAVA_BYTE), UTF_8)));
     }

@@ -1,0 +1,34 @@
+package io.github.doca4j.internal.base;
+
+import java.util.stream.Stream;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+import org.apache.logging.log4j.simple.SimpleLoggerContextFactory;
+import org.apache.logging.log4j.spi.LoggerContext;
+import org.apache.logging.log4j.util.PropertiesUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds loggers. Without a provider Log4j falls back to its simple logger, but first prints an error, which a project
+ * that merely depends on doca4j has not earned. So then the simple logger is taken directly.
+ */
+final class Loggers {
+    private static final @Nullable LoggerContext WITHOUT_PROVIDER = hasProvider()
+            ? null
+            : SimpleLoggerContextFactory.INSTANCE.getContext(Loggers.class.getName(), null, null, false);
+
+    private Loggers() {}
+
+    /** Calling it initialises the class. That starts no provider, and so runs nothing of the user's configuration. */
+    static void prepare() {}
+
+    static Logger get(String name) {
+        return WITHOUT_PROVIDER == null ? LogManager.getLogger(name) : WITHOUT_PROVIDER.getLogger(name);
+    }
+
+    private static boolean hasProvider() {
+        return Log4jSetup.DECLARES_PROVIDER
+                || Stream.of("log4j.provider", "log4j2.loggerContextFactory")
+                        .anyMatch(PropertiesUtil.getProperties()::hasProperty);
+    }
+}

@@ -1,0 +1,248 @@
+package io.github.doca4j.internal.call;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+import static java.lang.invoke.MethodType.methodType;
+import static java.util.Objects.requireNonNull;
+
+import io.github.doca4j.internal.app.CType;
+import io.github.doca4j.internal.base.Reflection;
+import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Owned;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Array;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/** Moves values of one Java type to and from the bytes of one C type. Writing allocates nothing. */
+public abstract class Codec {
+    /** Checks a resource that is being written, and gives the value that stands for it. */
+    public interface Admission {
+        long admit(Owned resource);
+    }
+
+    Codec() {}
+
+    /**
+     * Pairs two types.
+     *
+     * @param what names the value in messages
+     * @throws IllegalArgumentException with the reason, if the types do not correspond
+     */
+    public static Codec of(Class<?> javaType, CType type, String what) {
+        if (javaType == MemorySegment.class && (type.isAggregate() || type.kind() == CType.Kind.ARRAY)) {
+            return new Bytes(type, what);
+        }
+        if (javaType.isRecord() && type.kind() == CType.Kind.STRUCT) {
+            return new RecordCodec(javaType, type, what);
+        }
+        if (javaType.isArray() && type.element() != null) {
+            return new Elements(javaType, type, what);
+        }
+        requireHandle(javaType, type, what);
+        return new Reference(javaType, type, what);
+    }
+
+    /** {@return what kernels take a resource of this class as, or null if they cannot be given one} */
+    public static @Nullable KernelType kernelType(Class<?> javaType) {
+        return javaType.getAnnotation(KernelType.class);
+    }
+
+    /** Refuses all but a resource that is a handle of this C type. */
+    public static void requireHandle(Class<?> javaType, CType type, String what) {
+        KernelType handle = kernelType(javaType);
+        boolean fits = handle != null
+                && handle.bytes() == type.size()
+                && (type.isInteger()
+                        ? type.handleType().isEmpty() || type.handleType().equals(handle.value())
+                        : type.kind() == CType.Kind.POINTER && handle.value().equals(KernelType.ADDRESS));
+        if (!fits) {
+            throw new IllegalArgumentException("%s is %s in C, and a Java %s%s cannot stand for that"
+                    .formatted(
+                            what,
+                            type,
+                            javaType.getSimpleName(),
+                            handle == null
+                                    ? ""
+                                    : " (a " + handle.bytes() * Byte.SIZE + "-bit " + handle.value() + ")"));
+        }
+    }
+
+    public abstract void write(@Nullable Object value, MemorySegment target, long offset, Admission admission);
+
+    /** Reads a value, in which a handle may stand for one of the named resources. */
+    public abstract @Nullable Object read(MemorySegment source, long offset, Collection<Owned> named);
+
+    public static void store(MemorySegment target, long offset, long size, long bits) {
+        switch ((int) size) {
+            case 1 -> target.set(JAVA_BYTE, offset, (byte) bits);
+            case 2 -> target.set(JAVA_SHORT_UNALIGNED, offset, (short) bits);
+            case 4 -> target.set(JAVA_INT_UNALIGNED, offset, (int) bits);
+            default -> target.set(JAVA_LONG_UNALIGNED, offset, bits);
+        }
+    }
+
+    static long load(MemorySegment source, long offset, long size) {
+        return switch ((int) size) {
+            case 1 -> Byte.toUnsignedLong(source.get(JAVA_BYTE, offset));
+            case 2 -> Short.toUnsignedLong(source.get(JAVA_SHORT_UNALIGNED, offset));
+            case 4 -> Integer.toUnsignedLong(source.get(JAVA_INT_UNALIGNED, offset));
+            default -> source.get(JAVA_LONG_UNALIGNED, offset);
+        };
+    }
+
+    public static <T> T present(@Nullable T value, String what) {
+        if (value == null) {
+            throw new NullPointerException(what + " is null.");
+        }
+        return value;
+    }
+
+    /** A record component or array element, which may be a primitive. */
+    static final class Member {
+        private final Class<?> javaType;
+        private final CType type;
+        private final String what;
+        private final @Nullable Codec codec;
+        /** From the container and an index, to the C value of a primitive or else to the object. */
+        private final MethodHandle getter;
+
+        Member(MethodHandle getter, CType type, String what) {
+            this.javaType = getter.type().returnType();
+            this.type = type;
+            this.what = what;
+            boolean isAddress = type.kind() == CType.Kind.POINTER && javaType == long.class;
+            if (Integers.isIntegral(javaType) && (type.isInteger() || isAddress)) {
+                codec = null;
+                MethodHandle toC = Reflection.find(MethodHandles.lookup(), Integers.Conversion.class, "toC")
+                        .bindTo(Integers.conversion(javaType, type, what));
+                this.getter = MethodHandles.filterReturnValue(
+                                MethodHandles.explicitCastArguments(
+                                        getter, getter.type().changeReturnType(long.class)),
+                                toC)
+                        .asType(methodType(long.class, Object.class, int.class));
+            } else {
+                codec = of(javaType, type, what);
+                this.getter = getter.asType(methodType(Object.class, Object.class, int.class));
+            }
+        }
+
+        void write(Object container, int index, MemorySegment target, long offset, Admission admission) {
+            try {
+                if (codec == null) {
+                    store(target, offset, type.size(), (long) getter.invokeExact(container, index));
+                } else {
+                    codec.write((Object) getter.invokeExact(container, index), target, offset, admission);
+                }
+            } catch (Throwable e) {
+                throw Reflection.unchecked(e);
+            }
+        }
+
+        @Nullable
+        Object read(MemorySegment source, long offset, Collection<Owned> named) {
+            return codec == null
+                    ? Integers.toJava(javaType, type, what, load(source, offset, type.size()))
+                    : codec.read(source, offset, named);
+        }
+    }
+
+    private static final class Bytes extends Codec {
+        private final CType type;
+        private final String what;
+
+        Bytes(CType type, String what) {
+            this.type = type;
+            this.what = what;
+        }
+
+        @Override
+        public void write(@Nullable Object value, MemorySegment target, long offset, Admission admission) {
+            MemorySegment bytes = (MemorySegment) present(value, what);
+            if (bytes.byteSize() != type.size()) {
+                throw new IllegalArgumentException("%s is %s of %s bytes, and the segment has %s."
+                        .formatted(what, type, type.size(), bytes.byteSize()));
+            }
+            MemorySegment.copy(bytes, 0, target, offset, type.size());
+        }
+
+        @Override
+        public Object read(MemorySegment source, long offset, Collection<Owned> named) {
+            return MemorySegment.ofArray(source.asSlice(offset, type.size()).toArray(JAVA_BYTE));
+        }
+    }
+
+    /** Null is written as 0, for a handle that does not exist yet. */
+    private static final class Reference extends Codec {
+        private final Class<?> javaType;
+        private final CType type;
+        private final String what;
+
+        Reference(Class<?> javaType, CType type, String what) {
+            this.javaType = javaType;
+            this.type = type;
+            this.what = what;
+        }
+
+        @Override
+        public void write(@Nullable Object value, MemorySegment target, long offset, Admission admission) {
+            store(target, offset, type.size(), value == null ? 0 : admission.admit((Owned) value));
+        }
+
+        @Override
+        public @Nullable Object read(MemorySegment source, long offset, Collection<Owned> named) {
+            long bits = load(source, offset, type.size());
+            return bits == 0
+                    ? null
+                    : named.stream()
+                            .filter(resource ->
+                                    javaType.isInstance(resource) && Internals.deviceValue(resource) == bits)
+                            .findFirst()
+                            .orElseThrow(() -> new IllegalStateException(
+                                    "A kernel changed %s to something that the host did not write there. Declare it as an integer to read it."
+                                            .formatted(what)));
+        }
+    }
+
+    private static final class Elements extends Codec {
+        private final Class<?> javaType;
+        private final int length;
+        private final long stride;
+        private final String what;
+        private final Member element;
+
+        Elements(Class<?> javaType, CType type, String what) {
+            CType elementType = requireNonNull(type.element());
+            this.javaType = javaType;
+            this.what = what;
+            length = type.length();
+            stride = elementType.size();
+            element = new Member(MethodHandles.arrayElementGetter(javaType), elementType, "an element of " + what);
+        }
+
+        @Override
+        public void write(@Nullable Object value, MemorySegment target, long offset, Admission admission) {
+            Object array = present(value, what);
+            if (Array.getLength(array) != length) {
+                throw new IllegalArgumentException("%s has %s elements in C, and the Java array has %s."
+                        .formatted(what, length, Array.getLength(array)));
+            }
+            for (int i = 0; i < length; i++) {
+                element.write(array, i, target, offset + i * stride, admission);
+            }
+        }
+
+        @Override
+        public Object read(MemorySegment source, long offset, Collection<Owned> named) {
+            Object array = Array.newInstance(javaType.getComponentType(), length);
+            for (int i = 0; i < length; i++) {
+                Array.set(array, i, element.read(source, offset + i * stride, named));
+            }
+            return array;
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package io.github.doca4j.internal.call;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import io.github.doca4j.internal.app.CFunction;
+import io.github.doca4j.internal.context.Arguments;
+import io.github.doca4j.internal.sdk.VariadicFunction;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of DOCA's variadic functions, linked for the parameters of one C function. That takes milliseconds in a young JVM,
+ * and a program may never call most of what it binds, so it waits for the first call.
+ *
+ * <p>A method handle is fast only where it is a constant, so this writes a class with one method. For an RPC that takes
+ * an integer and a struct, that is:
+ *
+ * {@snippet :
+ * public int call(long dpa, long key, long result, Arguments arguments) {
+ *     return (int) HANDLE.invokeExact(dpa, key, result, arguments.word(0), arguments.struct(1));
+ * }
+ * }
+ */
+final class Downcall {
+    interface OfRpc {
+        int call(long dpa, long key, long result, Arguments arguments);
+    }
+
+    interface OfLaunch {
+        int call(
+                long dpa,
+                long waitEvent,
+                long threshold,
+                long doneEvent,
+                long count,
+                int threads,
+                long key,
+                Arguments arguments);
+    }
+
+    private final CFunction function;
+    private final long key;
+
+    /** It has no state, so threads that race here need no lock. */
+    private @Nullable Object linked;
+
+    /** @param key the address that DOCA knows the function by */
+    Downcall(CFunction function, long key) {
+        this.function = function;
+        this.key = key;
+    }
+
+    long key() {
+        return key;
+    }
+
+    OfRpc ofRpc() {
+        return (OfRpc) linked(VariadicFunction.RPC, OfRpc.class);
+    }
+
+    OfLaunch ofLaunch() {
+        return (OfLaunch) linked(VariadicFunction.LAUNCH, OfLaunch.class);
+    }
+
+    private Object linked(VariadicFunction target, Class<?> shape) {
+        Object known = linked;
+        if (known == null) {
+            known = link(target, shape);
+            linked = known;
+        }
+        return known;
+    }
+
+    private Object link(VariadicFunction target, Class<?> shape) {
+        MethodHandle handle = new VariadicCall(target, function).link();
+        MethodType fixed = target.fixed().toMethodType();
+        HiddenClass written = new HiddenClass(Downcall.class.getName() + "$Linked", shape);
+        HiddenClass.Body call = written.method("call", fixed.appendParameterTypes(Arguments.class));
+        call.constant(MethodHandle.class, handle);
+        for (int i = 0; i < fixed.parameterCount(); i++) {
+            call.parameter(i);
+        }
+        int word = 0;
+        for (CFunction.Parameter parameter : function.parameters()) {
+            Class<?> carrier = VariadicCall.carrier(parameter.type());
+            call.parameter(fixed.parameterCount());
+            call.integer(word);
+            call.invoke(Arguments.class, carrier == long.class ? "word" : "struct", methodType(carrier, int.class));
+            word += VariadicCall.words(parameter.type());
+        }
+        call.invoke(MethodHandle.class, "invokeExact", handle.type());
+        call.end();
+        return written.define(MethodHandles.lookup()).apply(function);
+    }
+}

@@ -1,0 +1,56 @@
+package io.github.doca4j.internal.call;
+
+import io.github.doca4j.internal.context.Arguments;
+import io.github.doca4j.internal.own.Owned;
+import java.math.BigInteger;
+import java.util.function.BiConsumer;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks one Java argument and puts it in a {@link Caller.Frame}. Bound interfaces stand in users' packages, so they reach
+ * this through the JDK's interfaces. The kinds are records, since the JIT treats the fields of those as constants.
+ */
+sealed interface Parameter extends BiConsumer<Object, @Nullable Object> {
+    /** An integer. A bound method passes a primitive as a long, and a call by name passes it boxed. */
+    record OfInteger(int word, Integers.Conversion conversion) implements Parameter, ObjLongConsumer<Object> {
+        @Override
+        public void accept(Object frame, long value) {
+            ((Caller.Frame) frame).arguments.set(word, conversion.toC(value));
+        }
+
+        @Override
+        public void accept(Object frame, @Nullable Object value) {
+            switch (Codec.present(value, conversion.what())) {
+                case BigInteger exact -> ((Caller.Frame) frame).arguments.set(word, conversion.exact(exact));
+                case Boolean flag -> accept(frame, flag ? 1L : 0L);
+                case Character character -> accept(frame, (long) character.charValue());
+                case Object number -> accept(frame, ((Number) number).longValue());
+            }
+        }
+    }
+
+    record OfResource(int word, String what) implements Parameter {
+        @Override
+        public void accept(Object frame, @Nullable Object value) {
+            Arguments arguments = ((Caller.Frame) frame).arguments;
+            arguments.set(word, arguments.admit((Owned) Codec.present(value, what)));
+        }
+    }
+
+    record OfStruct(int word, int words, Codec codec) implements Parameter {
+        @Override
+        public void accept(Object state, @Nullable Object value) {
+            Caller.Frame frame = (Caller.Frame) state;
+            for (int i = 0; i < words; i++) {
+                frame.arguments.set(word + i, 0);
+            }
+            frame.isBusy = true;
+            try {
+                codec.write(value, frame.arguments.struct(word), 0, frame);
+            } finally {
+                frame.isBusy = false;
+            }
+        }
+    }
+}

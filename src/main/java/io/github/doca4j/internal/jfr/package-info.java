@@ -1,5 +1,0 @@
-/** Flight Recorder events. */
-@NullMarked
-package io.github.doca4j.internal.jfr;
-
-import org.jspecify.annotations.NullMarked;

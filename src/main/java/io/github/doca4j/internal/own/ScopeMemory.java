@@ -1,0 +1,62 @@
+package io.github.doca4j.internal.own;
+
+import io.github.doca4j.internal.base.Locks;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The native memory of one node. It knows whose memory a segment is, so that only such segments get registered. */
+public final class ScopeMemory {
+    /** For each arena, the node that owns a given address in it. */
+    static final Map<MemorySegment.Scope, LongFunction<@Nullable Node>> OWNERS = new ConcurrentHashMap<>();
+
+    private final Node node;
+
+    /** Created on demand, since closing a shared arena briefly stalls every thread. */
+    private @Nullable Arena arena;
+
+    public ScopeMemory(Setup setup) {
+        node = setup.node();
+        setup.onCloseRun(() -> {
+            if (arena != null) {
+                arena.close();
+                OWNERS.remove(arena.scope());
+            }
+        });
+    }
+
+    public Arena arena() {
+        return node.get(() -> {
+            if (arena == null) {
+                arena = Arena.ofShared();
+                OWNERS.put(arena.scope(), _ -> node);
+            }
+            return arena;
+        });
+    }
+
+    /** {@return the arena's scope, which can still be asked whether it is alive after closing} */
+    public MemorySegment.Scope scope() {
+        return Locks.get(node.lock(), () -> {
+            if (arena == null && node.state == Node.State.CLOSED) {
+                arena = Arena.ofConfined();
+                arena.close();
+            }
+            return (arena == null ? arena() : arena).scope();
+        });
+    }
+
+    /** {@return the node that allocated the segment} */
+    public static Node owner(MemorySegment segment) {
+        LongFunction<@Nullable Node> owners = OWNERS.get(segment.scope());
+        Node owner = owners == null ? null : owners.apply(segment.address());
+        if (owner == null) {
+            throw new IllegalArgumentException(
+                    "The segment is not from an open doca4j Scope, so it could be freed while the device writes to it. Allocate it with Doca.allocate or Scope.allocate, or use the unchecked call.");
+        }
+        return owner;
+    }
+}

@@ -2,12 +2,15 @@ package io.github.doca4j;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.doca4j.dpa.DeviceStruct;
+import io.github.doca4j.dpa.HostMemory;
+import io.github.doca4j.emulator.NativeCall;
 import io.github.doca4j.testing.DpaTest;
+import io.github.doca4j.testing.Threads;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -21,65 +24,101 @@ class RpcTest extends DpaTest {
     interface Rpcs {
         long echo(long value);
 
-        long waitFor(SyncEvent entered, SyncEvent gate);
+        long hold(HostMemory flags, long address);
 
-        long waitFor(Duration timeout, SyncEvent entered, SyncEvent gate);
-
-        long countCalls();
+        long hold(Duration timeout, HostMemory flags, long address);
     }
 
     private Dpa dpa;
     private Rpcs rpcs;
-    private SyncEvent entered;
-    private SyncEvent gate;
+    private CoreApp.Flags flags;
 
     @BeforeEach
     void startDpa() {
-        dpa = start("basics");
+        dpa = CoreApp.start(doca);
         rpcs = dpa.bind(Rpcs.class);
-        entered = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
-        gate = dpa.newEvent(SyncEvent.Direction.HOST_TO_DPA);
+        flags = CoreApp.Flags.of(doca, dpa);
     }
 
     @Test
-    void anotherThreadCanSetTheEventThatAnRpcWaitsFor() {
-        CompletableFuture<Long> result = CompletableFuture.supplyAsync(() -> rpcs.waitFor(entered, gate));
+    void onTheDefaultEmulatorAnotherThreadCanSetTheEventThatAnRpcWaitsFor() {
+        emulator().strict(false);
+        Dpa lenient = start("basics");
+        SyncEvent entered = lenient.newEvent(SyncEvent.Direction.DPA_TO_HOST);
+        SyncEvent gate = lenient.newEvent(SyncEvent.Direction.HOST_TO_DPA);
+        Future<Long> result = Threads.start(() -> lenient.call("wait_for", entered, gate));
         entered.awaitAtLeast(1, SOON);
         gate.set(9);
-        assertThat(result.join()).isEqualTo(9);
+        assertThat(Threads.resultOf(result)).isEqualTo(9);
+    }
+
+    @Test
+    void aCounterOnTheDpaWaitsForAnRpcAndOneOnTheHostDoesNot() {
+        SyncEvent onDpa = dpa.newEvent(SyncEvent.Direction.HOST_TO_DPA);
+        SyncEvent onHost = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
+        Future<Long> rpc = Threads.start(() -> dpa.call("hold", flags.asArguments()));
+        eventually(flags::isMarked);
+        Future<Long> added = Threads.start(() -> onDpa.add(9));
+        assertThat(onHost.get()).isZero();
+        assertRefused(DocaTimeoutException.class, () -> onDpa.awaitAtLeast(0, BRIEFLY), "RPC hold holds the context");
+        assertThat(added).isNotDone();
+        flags.release();
+        assertThat(Threads.resultOf(rpc)).isOne();
+        assertThat(Threads.resultOf(added)).isZero();
+        assertThat(onDpa.get()).isEqualTo(9);
     }
 
     @Test
     void blockedVirtualThreadsLeaveTheirCarriersFree() throws Exception {
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            List<SyncEvent> gates = new ArrayList<>();
+            List<CoreApp.Flags> held = new ArrayList<>();
             List<Future<Long>> results = new ArrayList<>();
             for (int i = 0; i <= Math.min(8, Runtime.getRuntime().availableProcessors()); i++) {
-                Dpa own = dpa.device().startDpa(dpa.app());
-                SyncEvent ownEntered = own.newEvent(SyncEvent.Direction.DPA_TO_HOST);
-                SyncEvent ownGate = own.newEvent(SyncEvent.Direction.HOST_TO_DPA);
-                gates.add(ownGate);
-                results.add(threads.submit(() -> own.bind(Rpcs.class).waitFor(ownEntered, ownGate)));
-                ownEntered.awaitAtLeast(1, SOON);
+                Dpa own = CoreApp.start(doca);
+                CoreApp.Flags ownFlags = CoreApp.Flags.of(doca, own);
+                held.add(ownFlags);
+                results.add(threads.submit(() -> own.bind(Rpcs.class)
+                        .hold(ownFlags.memory(), ownFlags.memory().address())));
+                eventually(ownFlags::isMarked);
             }
-            threads.submit(() -> gates.forEach(each -> each.set(4))).get(10, TimeUnit.SECONDS);
-            for (Future<Long> result : results) {
-                assertThat(result.get()).isEqualTo(4);
-            }
+            threads.submit(() -> held.forEach(CoreApp.Flags::release)).get(10, TimeUnit.SECONDS);
+            assertThat(results).map(Threads::resultOf).containsOnly(1L);
         }
     }
 
     @Test
-    void aTimedOutRpcKeepsItsContextAliveAndAQueuedOneIsNeverMade() {
+    void aTimedOutRpcKeepsItsArgumentsAliveAndAQueuedOneIsNeverMade() {
+        HostMemory memory = flags.memory();
+        CoreApp.Flags ofTheQueued = CoreApp.Flags.of(doca, dpa);
         assertRefused(
                 DocaTimeoutException.class,
-                () -> rpcs.waitFor(Duration.ofMillis(500), entered, gate),
-                "wait_for",
+                () -> rpcs.hold(Duration.ofMillis(500), memory, memory.address()),
+                "hold",
                 "cannot cancel");
-        assertRefused(DocaTimeoutException.class, () -> dpa.call(BRIEFLY, "count_calls"), "not made");
-        assertRefused(CloseException.class, () -> entered.close(BRIEFLY), "wait_for", "still running");
-        gate.set(1);
-        assertThat(dpa.call(SOON, "count_calls")).isEqualTo(1);
+        assertRefused(
+                DocaTimeoutException.class, () -> dpa.call(BRIEFLY, "hold", ofTheQueued.asArguments()), "not made");
+        assertRefused(CloseException.class, () -> memory.close(BRIEFLY), "(hold)", "still running");
+        flags.release();
+        assertThat(dpa.call(SOON, "echo", 1)).isOne();
+        assertThat(ofTheQueued.isMarked()).isFalse();
+    }
+
+    @Test
+    void whatAnRpcWasGivenStaysUntilTheContextClosesOnceTheDriverHasGivenUp() {
+        record Link(DeviceBuffer next, long weight) {}
+        DeviceBuffer named = dpa.upload(new long[2]);
+        DeviceStruct<Link> given = DeviceStruct.upload(dpa, "link", new Link(named, 1));
+        DeviceBuffer unrelated = dpa.allocate(8);
+        emulator().failCall("doca_dpa_rpc", 1, DocaError.DRIVER);
+        assertRefused(DocaCallException.class, () -> dpa.call("weigh_list", given), "DRIVER", "may still be running");
+
+        unrelated.close();
+        emulator().startTrace();
+        assertRefused(CloseException.class, given::close, "weigh_list", "goes when");
+        assertRefused(CloseException.class, named::close, "weigh_list", "goes when");
+        assertThat(rpcs.echo(1)).isOne();
+        dpa.close();
+        assertThat(emulator().trace()).map(NativeCall::function).doesNotContain("doca_dpa_mem_free");
     }
 
     @Test

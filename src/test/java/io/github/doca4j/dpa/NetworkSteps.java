@@ -1,7 +1,6 @@
 package io.github.doca4j.dpa;
 
 import io.github.doca4j.Device;
-import io.github.doca4j.DocaCallException;
 import io.github.doca4j.Resource;
 import io.github.doca4j.SyncEvent;
 import io.github.doca4j.comch.MessageReceiver;
@@ -42,7 +41,7 @@ record NetworkSteps(World world, Random random) {
                 RdmaPort port = pick(RdmaPort.class);
                 add(port.importEvent(port.export(add(port.dpa().newEvent(SyncEvent.Direction.REMOTE_TO_HOST)))));
             }
-            case SENDER -> add(newSender(pick(DpaThread.class))).trySend(new byte[8]);
+            case SENDER -> add(MessageSender.to(pick(DpaThread.class), 2, 8)).trySend(new byte[8]);
             case RECEIVER ->
                 add(MessageReceiver.from(pick(Completion.class), 2, 8)).tryReceive();
             case VERBS_DOMAIN ->
@@ -61,18 +60,6 @@ record NetworkSteps(World world, Random random) {
                 }
                 actOnGpi(kind);
             }
-        }
-    }
-
-    /** Unlike the other triggers, a sender leaves it to DOCA to refuse a thread that is stopped. */
-    private static MessageSender newSender(DpaThread thread) {
-        try {
-            return MessageSender.to(thread, 2, 8);
-        } catch (DocaCallException refusal) {
-            if (!thread.isRunning() && refusal.getMessage().matches(".*completion_start .*BAD_STATE.*")) {
-                throw new World.NotCarriedOut();
-            }
-            throw refusal;
         }
     }
 

@@ -3,6 +3,8 @@ package io.github.doca4j.cli;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.github.doca4j.Device;
+import io.github.doca4j.DeviceInfo;
+import io.github.doca4j.DocaException;
 import io.github.doca4j.dpa.Access;
 import io.github.doca4j.emulator.Emulator;
 import io.github.doca4j.emulator.GpuStandIn;
@@ -15,7 +17,6 @@ import io.github.doca4j.gpi.GpiDomain;
 import io.github.doca4j.gpi.Gpu;
 import io.github.doca4j.gpi.GpuHandle;
 import io.github.doca4j.gpi.GpuMemory;
-import io.github.doca4j.internal.net.Devices;
 import java.lang.foreign.MemorySegment;
 import java.util.Random;
 
@@ -58,9 +59,23 @@ final class GpiDemo {
                 .start();
     }
 
+    /** On the DPU's Arm side, RDMA runs on an SF, which has the PCI address of its PF. */
+    private static Device withRdma(Device device) {
+        DeviceInfo info = device.info();
+        if (!info.isArmSide() || info.functionType() != DeviceInfo.FunctionType.PF) {
+            return device;
+        }
+        return device.doca().devices().stream()
+                .filter(other -> other.functionType() == DeviceInfo.FunctionType.SF
+                        && other.pciAddress().equals(info.pciAddress()))
+                .findFirst()
+                .map(device.doca()::device)
+                .orElseThrow(() -> new DocaException(
+                        info + " has no SF for RDMA. Create one with mlnx-sf, or name one with --rdma-device."));
+    }
+
     static void run(Device dpaDevice, Network network) {
-        Device device = network.device(dpaDevice)
-                .orElseGet(() -> Devices.needsChildForRdma(dpaDevice) ? Devices.openRdmaChild(dpaDevice) : dpaDevice);
+        Device device = network.device(dpaDevice).orElseGet(() -> withRdma(dpaDevice));
         // First, so that an install without GPI is reported as that, and not as one without a GPU.
         Gpi nearGpi = startGpi(device, network);
         Gpu gpu = Gpu.open(device.doca());

@@ -16,6 +16,7 @@ import picocli.CommandLine.ParameterException;
             RunCommand.class,
             ShellCommand.class,
             DoctorCommand.class,
+            ProbeCommand.class,
             FlowDpaPerfCommand.class
         })
 public final class Main {

@@ -32,7 +32,7 @@ class CliTest {
     @ParameterizedTest
     @CsvSource({"launch, 3", "threads, 3"})
     void eachDemoChecksItsResultAndNamesTheBackend(String example, int checks) {
-        String output = Child.cli("demo", example).succeed();
+        String output = Child.cli("demo", example, "--strict").succeed();
         assertThat(output).startsWith("Backend: " + Backend.current());
         assertThat(output.lines().filter(line -> line.startsWith("OK: "))).hasSize(checks);
     }

@@ -49,7 +49,7 @@ class FlowDpaPerfCommandTest {
     @Test
     void jsonHasTheRateOfItsOwnTimes() {
         Commands.Result result = command(
-                        "--json --self-test --num-operations 1001 --num-iterations 1 --workers 3 --operation disable-enable")
+                        "--json --strict --self-test --num-operations 1001 --num-iterations 1 --workers 3 --operation disable-enable")
                 .run();
         String json = result.output();
         assertThat(json)

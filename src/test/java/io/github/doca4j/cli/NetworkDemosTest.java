@@ -13,7 +13,8 @@ class NetworkDemosTest {
     @CsvSource({"rdma, 1", "comch, 1", "verbs, 4", "gpi, 2"})
     void eachChecksItsDataOnAHostAndOnTheArmSide(String demo, int checks) {
         for (String profile : List.of("bluefield-3", "bluefield-3-arm")) {
-            String output = Child.cli("demo", demo, "--emulate", profile).succeed();
+            String output =
+                    Child.cli("demo", demo, "--strict", "--emulate", profile).succeed();
             assertThat(output.lines().filter(line -> line.startsWith("OK: ")))
                     .as(output)
                     .hasSize(checks);

@@ -1,10 +1,13 @@
 package io.github.doca4j.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.doca4j.Backend;
 import io.github.doca4j.Doca;
+import io.github.doca4j.DocaError;
 import io.github.doca4j.cli.Main;
+import io.github.doca4j.emulator.Emulator;
 import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.testing.Child;
 import java.io.IOException;
@@ -92,6 +95,20 @@ class DoctorTest {
                         "\"availableExecutionUnits\": 190",
                         "\"doca_dpa_completion_get_id\"")
                 .doesNotContain("\"doca_dpa_rpc\"", "\"failed\"", "does not fit");
+    }
+
+    @Test
+    void aContextThatDoesNotStartGetsThePartitionAsItsNextStep() {
+        assumeTrue(Emulator.isInUse());
+        try (Emulator emulator = Emulator.open()) {
+            emulator.strict(true);
+            assertThat(Doctor.examine().canRunDpa()).isTrue();
+            emulator.failCall("doca_dpa_start", 1, DocaError.DRIVER);
+            assertThat(Doctor.examine().findings())
+                    .filteredOn(finding -> finding.status() == Finding.Status.FAILED)
+                    .singleElement()
+                    .satisfies(finding -> assertThat(finding.nextStep()).contains("dpaeumgmt", "partition"));
+        }
     }
 
     @Test

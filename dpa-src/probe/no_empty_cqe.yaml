@@ -1,0 +1,3 @@
+# For the check that a notification needs this feature.
+Feature_list:
+  Generating_Empty_CQE: false

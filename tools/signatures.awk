@@ -77,15 +77,30 @@ function spelling(type,    name) {
     return name == "" ? "<function>" : name
 }
 
+function length_of(range) {
+    return attribute[range, "upper_bound"] != "" ? number(attribute[range, "upper_bound"]) + 1 : number(attribute[range, "count"])
+}
+
 # An array of several dimensions counts as one flat array.
-function element_count(array,    i, range, count) {
+function element_count(array,    i, count) {
     count = 1
-    for (i = 1; i <= children[array]; i++) {
-        range = child[array, i]
-        if (attribute[range, "upper_bound"] != "") count *= number(attribute[range, "upper_bound"]) + 1
-        else count *= number(attribute[range, "count"])
-    }
+    for (i = 1; i <= children[array]; i++) count *= length_of(child[array, i])
     return count
+}
+
+function dimensions(array,    i, line) {
+    if (children[array] < 2) return ""
+    for (i = 1; i <= children[array]; i++) line = line sprintf("\t%.0f", length_of(child[array, i]))
+    return "dimensions" line "\n"
+}
+
+# Values stay as readelf prints them, since awk's numbers do not hold 64 bits.
+function enumerators(enumeration,    i, entry, lines) {
+    for (i = 1; i <= children[enumeration]; i++) {
+        entry = child[enumeration, i]
+        lines = lines "enumerator\t" attribute[entry, "name"] "\t" attribute[entry, "const_value"] "\n"
+    }
+    return lines
 }
 
 function size_of(type) {
@@ -129,6 +144,8 @@ function print_type(type,    base, kind, detail, fields, i, member, name, id) {
         else fields = fields "field\t" name "\t" print_type(attribute[member, "type"]) "\t" \
             sprintf("%.0f", number(attribute[member, "data_member_location"])) "\n"
     }
+    if (kind == "array") fields = dimensions(base)
+    if (tag[base] == "enumeration_type") fields = enumerators(base)
     id = type_number[type] = ++types
     printf "type\t%d\t%s\t%.0f\t%d\t%s\t%s\n%s", id, kind, size_of(type), kind ~ /struct|union|array/ ? 0 : size_of(type),
         spelling(type), detail, fields

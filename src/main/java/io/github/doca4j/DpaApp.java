@@ -31,10 +31,23 @@ public final class DpaApp {
     /**
      * Loads an app. Like any native library, the file must be trusted.
      *
-     * @throws DpaAppException if it is no app, has no manifest, or was built for another backend or DOCA release
+     * @throws DpaAppException if it is no app, is damaged, has no manifest, or was built for another backend or DOCA
+     *     release
      */
     public static DpaApp load(Path file) {
         return new DpaApp(file, AppImage.load(file, true));
+    }
+
+    /**
+     * Loads an app that {@code doca4j build} has put on the class path or the module path, in the build that fits this
+     * JVM's backend, DOCA release and CPU. Its module need not open anything.
+     *
+     * @param anchor a class whose loader can see the app. If several jars have that name, the anchor's own is taken
+     * @throws DpaAppException listing the builds that are there, if none fits; or if the one that fits is damaged
+     */
+    public static DpaApp load(Class<?> anchor, String name) {
+        AppImage image = AppImage.load(anchor, name);
+        return new DpaApp(image.copy(), image);
     }
 
     /**
@@ -86,7 +99,7 @@ public final class DpaApp {
         }
     }
 
-    /** {@return the file that it was loaded from} */
+    /** {@return the file that it was loaded from} For an app that was loaded by name, that is a copy in the cache. */
     public Path path() {
         return path;
     }

@@ -182,6 +182,7 @@ class AppTest extends DpaTest {
             assertRefused(DpaAppException.class, () -> DpaApp.load(cut), "truncated");
         }
         app[18] = (byte) 243;
+        Apps.renewChecksum(app);
         assertRefused(
                 DpaAppException.class,
                 () -> DpaApp.load(Files.write(directory.resolve("riscv.so"), app)),
@@ -192,7 +193,7 @@ class AppTest extends DpaTest {
         String bytes = Files.readString(Apps.get("basics").path(), ISO_8859_1);
         String changed = bytes.replaceFirst(pattern, replacement);
         assertThat(changed.length() == bytes.length() && !changed.equals(bytes)).isTrue();
-        return Files.writeString(directory.resolve("edited.so"), changed, ISO_8859_1);
+        return Files.write(directory.resolve("edited.so"), Apps.renewChecksum(changed.getBytes(ISO_8859_1)));
     }
 
     @Test

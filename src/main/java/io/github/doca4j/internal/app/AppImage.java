@@ -13,6 +13,8 @@ import io.github.doca4j.internal.load.Version;
 import io.github.doca4j.internal.sdk.Out;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.net.URL;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -34,6 +36,7 @@ public final class AppImage {
     private final String symbol;
     private final int fileHash;
     private final @Nullable Manifest manifest;
+    private final Path copy;
     private final SharedObject library;
     private final Set<String> definedSymbols;
     private final MemorySegment pointer;
@@ -50,7 +53,10 @@ public final class AppImage {
                     "it lacks symbols of its app " + symbol + ". Link it with --whole-archive, as Makefile.dpa does");
         }
         // Makefile.dpa derives the name from the content. Two builds of it may differ in other bytes.
-        library = loadCopy(bytes, Kit.checksum(manifest == null ? bytes : symbol.getBytes(UTF_8)));
+        String name = Kit.checksum(manifest == null ? bytes : symbol.getBytes(UTF_8));
+        Path cache = Kit.cache();
+        copy = cache.resolve("apps/mapped").resolve(name + ".so");
+        library = loadCopy(bytes, copy, cache);
         pointer = MemorySegment.ofAddress(
                 Out.read(library.find(symbol).orElseThrow().reinterpret(Long.BYTES)));
         if (pointer.address() == 0) {
@@ -66,31 +72,53 @@ public final class AppImage {
             if (!Files.isRegularFile(file) || Files.size(file) > MAX_FILE_BYTES) {
                 throw new IOException(Files.exists(file) ? "it is no app file" : "there is no such file");
             }
-            byte[] bytes = Files.readAllBytes(file);
-            ElfFile elf = new ElfFile(bytes);
-            Optional<String> text = elf.text(Manifest.SECTION);
-            List<String> apps = text.isEmpty() ? elf.sectionSuffixes(".dpa_bin_") : List.of();
-            if (text.isEmpty() && apps.size() != 1) {
-                throw new IOException(
-                        "it is a shared object, but does not hold exactly one DPA app. Build one with Makefile.dpa");
-            }
-            if (text.isEmpty() && checked) {
-                throw new IOException(
-                        "it has no signature manifest. Build it with Makefile.dpa, or use DpaApp.loadUnchecked");
-            }
-            Manifest manifest = text.isEmpty() ? null : new Manifest(text.get());
-            if (manifest != null) {
-                requireBuiltFor(libraries, manifest);
-            }
-            return register(manifest == null ? apps.getFirst() : manifest.property("symbol"), bytes, elf, manifest);
+            return load(libraries, Files.readAllBytes(file), checked);
         } catch (IOException e) {
-            String reason = e instanceof java.nio.file.AccessDeniedException ? "permission denied" : e.getMessage();
-            throw new DpaAppException("Cannot load the app " + file + ": " + reason + ".", e);
+            throw refusal(file, e);
         }
     }
 
+    /** Loads the build that fits this JVM, of those that {@code doca4j build} has put beside the anchor. */
+    public static AppImage load(Class<?> anchor, String name) {
+        Libraries libraries = Loader.libraries();
+        URL build = new PackagedApp(anchor, name).find(libraries);
+        try {
+            return load(libraries, PackagedApp.read(build), true);
+        } catch (IOException e) {
+            throw refusal(build, e);
+        }
+    }
+
+    private static DpaAppException refusal(Object origin, IOException cause) {
+        String reason = cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage();
+        return new DpaAppException("Cannot load the app " + origin + ": " + reason + ".", cause);
+    }
+
+    private static AppImage load(Libraries libraries, byte[] bytes, boolean checked) throws IOException {
+        boolean hasChecksum = Checksum.verify(bytes);
+        ElfFile elf = new ElfFile(bytes);
+        Optional<String> text = elf.text(Manifest.SECTION);
+        List<String> apps = text.isEmpty() ? elf.sectionSuffixes(".dpa_bin_") : List.of();
+        if (text.isEmpty() && apps.size() != 1) {
+            throw new IOException(
+                    "it is a shared object, but does not hold exactly one DPA app. Build one with Makefile.dpa");
+        }
+        if (text.isEmpty() && checked) {
+            throw new IOException(
+                    "it has no signature manifest. Build it with Makefile.dpa, or use DpaApp.loadUnchecked");
+        }
+        Manifest manifest = text.isEmpty() ? null : new Manifest(text.get());
+        if (manifest != null) {
+            if (manifest.promisesChecksum() && !hasChecksum) {
+                throw Checksum.mismatch();
+            }
+            requireBuiltFor(libraries, manifest);
+        }
+        return register(manifest == null ? apps.getFirst() : manifest.property("symbol"), bytes, elf, manifest);
+    }
+
     private static void requireBuiltFor(Libraries libraries, Manifest manifest) throws IOException {
-        boolean forEmulator = manifest.property("backend").equals("emulator");
+        boolean forEmulator = manifest.isForEmulator();
         if (forEmulator != libraries.isEmulator()) {
             throw new IOException("it was built for %s, and this JVM runs on %s. Rebuild it here with Makefile.dpa"
                     .formatted(forEmulator ? "the emulator" : "DOCA hardware", libraries));
@@ -121,9 +149,7 @@ public final class AppImage {
      * answers a known path with what it has mapped, so another copy of doca4j in this JVM gets the same app, which FlexIO
      * would refuse to register twice.
      */
-    private static SharedObject loadCopy(byte[] bytes, String name) throws IOException {
-        Path cache = Kit.cache();
-        Path copy = cache.resolve("apps/mapped").resolve(name + ".so");
+    private static SharedObject loadCopy(byte[] bytes, Path copy, Path cache) throws IOException {
         try {
             if (!Files.isRegularFile(copy) || !Arrays.equals(Files.readAllBytes(copy), bytes)) {
                 Directories.writeAtomically(copy, bytes);
@@ -139,6 +165,11 @@ public final class AppImage {
                             + Loader.libraries() + ", and that " + cache + " is not mounted noexec",
                     e);
         }
+    }
+
+    /** {@return the file in the cache that is mapped} */
+    public Path copy() {
+        return copy;
     }
 
     public MemorySegment pointer() {

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param alignment 0 where the manifest does not say, which is for structs and arrays that are only fields
  * @param handleType the DOCA typedef behind it, or empty
- * @param element what an array holds
+ * @param element what an array holds. One of several dimensions counts as flat, until it is {@link #nested}
+ * @param dimensions the lengths of an array that was declared with several, else empty
+ * @param enumerators the constants of an enum, whose kind is that of its integer; empty for other types and in old apps
  */
 public record CType(
         Kind kind,
@@ -23,7 +25,22 @@ public record CType(
         String handleType,
         @Nullable CType element,
         List<Field> fields,
-        boolean hasBitFields) {
+        boolean hasBitFields,
+        List<Long> dimensions,
+        List<Enumerator> enumerators) {
+
+    /** A type that is no enum, and no array of several dimensions. */
+    public CType(
+            Kind kind,
+            long size,
+            long alignment,
+            String spelling,
+            String handleType,
+            @Nullable CType element,
+            List<Field> fields,
+            boolean hasBitFields) {
+        this(kind, size, alignment, spelling, handleType, element, fields, hasBitFields, List.of(), List.of());
+    }
 
     public enum Kind {
         SIGNED,
@@ -38,6 +55,9 @@ public record CType(
     }
 
     public record Field(String name, CType type, long offset) {}
+
+    /** @param value extended to 64 bits, with its sign if the enum is signed */
+    public record Enumerator(String name, long value) {}
 
     public static CType integer(boolean signed, int bytes) {
         return new CType(
@@ -57,6 +77,31 @@ public record CType(
 
     public boolean isAggregate() {
         return kind == Kind.STRUCT || kind == Kind.UNION;
+    }
+
+    public boolean isEnum() {
+        return !enumerators.isEmpty();
+    }
+
+    /** {@return an array of several dimensions as an array of arrays, to any depth; any other type as it is} */
+    public CType nested() {
+        if (element == null) {
+            return this;
+        }
+        CType inner = element.nested();
+        String suffix = "";
+        for (int i = dimensions.size() - 1; i > 0; i--) {
+            suffix = "[" + dimensions.get(i) + "]" + suffix;
+            inner = arrayOf(inner, dimensions.get(i) * inner.size, element.spelling + suffix);
+        }
+        return arrayOf(
+                inner,
+                size,
+                suffix.isEmpty() ? spelling : element.spelling + "[" + dimensions.getFirst() + "]" + suffix);
+    }
+
+    private static CType arrayOf(CType element, long size, String spelling) {
+        return new CType(Kind.ARRAY, size, 0, spelling, "", element, List.of(), false);
     }
 
     public int length() {

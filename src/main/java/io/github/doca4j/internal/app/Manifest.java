@@ -86,6 +86,16 @@ public final class Manifest {
                 fields.add(new CType.Field(member[1], type(member[2]), Long.parseLong(member[3])));
             }
         }
+        List<Long> dimensions = new ArrayList<>();
+        for (String[] lengths : take(rest, "dimensions")) {
+            for (int i = 1; i < lengths.length; i++) {
+                dimensions.add(Long.parseLong(lengths[i]));
+            }
+        }
+        List<CType.Enumerator> enumerators = new ArrayList<>();
+        for (String[] enumerator : take(rest, "enumerator")) {
+            enumerators.add(new CType.Enumerator(enumerator[1], bits(enumerator[2])));
+        }
         boolean isArray = kind == CType.Kind.ARRAY;
         return new CType(
                 kind,
@@ -95,7 +105,17 @@ public final class Manifest {
                 isArray || line[6].equals("-") ? "" : line[6],
                 isArray ? type(line[6]) : null,
                 List.copyOf(fields),
-                fields.size() < members.size());
+                fields.size() < members.size(),
+                List.copyOf(dimensions),
+                List.copyOf(enumerators));
+    }
+
+    /** A value is decimal or hexadecimal, and may need all 64 bits without a sign. */
+    private static long bits(String value) {
+        if (value.startsWith("0x")) {
+            return Long.parseUnsignedLong(value.substring(2), 16);
+        }
+        return value.startsWith("-") ? Long.parseLong(value) : Long.parseUnsignedLong(value);
     }
 
     private static List<String[]> take(Deque<String[]> lines, String... keywords) {
@@ -112,6 +132,15 @@ public final class Manifest {
 
     public String property(String name) {
         return requireNonNull(properties.get(name));
+    }
+
+    /** {@return whether the app's file must end with a {@link Checksum}} */
+    boolean promisesChecksum() {
+        return properties.containsKey("checksum");
+    }
+
+    public boolean isForEmulator() {
+        return property("backend").equals("emulator");
     }
 
     public Map<String, CFunction> functions() {

@@ -4,6 +4,7 @@ module io.github.doca4j {
     requires static info.picocli;
     requires static jdk.jfr;
     requires static org.jspecify;
+    requires static org.junit.jupiter.api;
     requires static org.objectweb.asm;
 
     exports io.github.doca4j;
@@ -12,6 +13,7 @@ module io.github.doca4j {
     exports io.github.doca4j.dpa;
     exports io.github.doca4j.emulator;
     exports io.github.doca4j.gpi;
+    exports io.github.doca4j.junit;
     exports io.github.doca4j.raw;
     exports io.github.doca4j.rdma;
     exports io.github.doca4j.verbs;

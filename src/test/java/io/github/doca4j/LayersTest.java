@@ -18,6 +18,7 @@ class LayersTest {
             ".cli.flow",
             ".cli.probe",
             ".doctor",
+            ".junit",
             ".emulator",
             ".gpi",
             ".verbs",

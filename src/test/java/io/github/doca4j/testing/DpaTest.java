@@ -12,18 +12,19 @@ import io.github.doca4j.Doca;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.emulator.Emulator;
 import io.github.doca4j.internal.base.Deadline;
-import io.github.doca4j.internal.load.Loader;
+import io.github.doca4j.junit.DocaExtension;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * A test with an open scope, on whichever backend the build chose. On the emulator it also fails if the test leaks a
  * native object, breaks a rule of DOCA's or, in strict mode, meets a hazard that it has not asserted.
  */
+@ExtendWith(DocaExtension.class)
 public abstract class DpaTest {
     public static final Duration SOON = Duration.ofSeconds(10);
     /** For waits that are expected to time out. */
@@ -35,25 +36,11 @@ public abstract class DpaTest {
     private int expectedHazards;
 
     @BeforeEach
-    final void openScope() {
-        emulator = Emulator.isInUse() ? Emulator.open() : null;
+    final void takeScope(Doca opened, Optional<Emulator> observed) {
+        doca = opened;
+        emulator = observed.orElse(null);
         if (emulator != null) {
             doca4j_emu_take_peak_launch_threads();
-        }
-        doca = Doca.open();
-    }
-
-    @AfterEach
-    final void closeScope() {
-        try (Emulator observed = emulator) {
-            doca.close();
-            if (observed != null) {
-                assertThat(observed.violations()).hasSize(expectedViolations);
-                if (Loader.hasDeviceLimits()) {
-                    assertThat(observed.hazards()).hasSize(expectedHazards);
-                }
-                assertThat(observed.liveObjects()).isEmpty();
-            }
         }
     }
 
@@ -69,6 +56,7 @@ public abstract class DpaTest {
                 .last()
                 .asString()
                 .contains(text);
+        DocaExtension.expectViolation(emulator, text);
     }
 
     protected final void assertHazard(String... texts) {
@@ -77,6 +65,7 @@ public abstract class DpaTest {
                 .last()
                 .asString()
                 .contains(texts);
+        DocaExtension.expectHazard(emulator, texts);
     }
 
     /** {@return the most threads that DOCA held for one context's launches}, since the test began or last asked */

@@ -115,7 +115,7 @@
             <goals><goal>shade</goal></goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
-              <artifactSet><excludes><exclude>*:*</exclude></excludes></artifactSet>
+              <artifactSet><includes><include>${project.groupId}:${project.artifactId}</include></includes></artifactSet>
               <relocations>
                 <relocation>
                   <pattern>org.objectweb.asm</pattern>

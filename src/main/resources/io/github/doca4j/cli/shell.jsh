@@ -1,4 +1,4 @@
-// jshell runs this at its start and after /reset. It imports each exported package but the raw bindings.
+// jshell runs this at its start and after /reset. It imports each exported package but the raw bindings and JUnit's.
 import io.github.doca4j.*;
 import io.github.doca4j.comch.*;
 import io.github.doca4j.doctor.*;

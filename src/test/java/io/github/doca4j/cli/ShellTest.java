@@ -137,7 +137,7 @@ class ShellTest {
         assertThat(Files.readAllLines(Path.of("src/main/resources/io/github/doca4j/cli/shell.jsh")))
                 .containsAll(module.exports().stream()
                         .map(ModuleDescriptor.Exports::source)
-                        .filter(name -> !name.endsWith(".raw"))
+                        .filter(name -> !name.endsWith(".raw") && !name.endsWith(".junit"))
                         .map(name -> "import " + name + ".*;")
                         .toList());
     }

@@ -3,6 +3,8 @@ package io.github.doca4j.internal.app;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,9 +21,13 @@ public final class Manifest {
     public static final String SECTION = ".doca4j_manifest";
     private static final int VERSION = 1;
 
+    /** @param size that of its C type */
+    public record Constant(long value, long size) {}
+
     private final Map<String, String> properties = new HashMap<>();
     private final Map<String, CFunction> functions = new TreeMap<>();
     private final Map<String, List<CType>> structs = new TreeMap<>();
+    private final Map<String, List<Constant>> constants = new TreeMap<>();
 
     /** Types are numbered anew in each source. */
     private final Map<String, CType> types = new HashMap<>();
@@ -52,11 +58,18 @@ public final class Manifest {
         }
     }
 
+    /** Reads the manifest of an app that was just built, without mapping the app. */
+    public static Manifest of(Path app) throws IOException {
+        return new Manifest(new ElfFile(Files.readAllBytes(app)).text(SECTION).orElseThrow());
+    }
+
     private void read(String[] line, Deque<String[]> rest) {
         switch (line[0]) {
             case "source" -> types.clear();
             case "type" -> types.put(line[1], readType(line, rest));
             case "struct" -> addStruct(line[1], type(line[2]));
+            case "constant" ->
+                constants.computeIfAbsent(line[1], _ -> new ArrayList<>()).add(new Constant(bits(line[2]), bits(line[3])));
             case "function" -> {
                 List<CFunction.Parameter> parameters = new ArrayList<>();
                 for (String[] parameter : take(rest, "param")) {
@@ -145,6 +158,11 @@ public final class Manifest {
 
     public Map<String, CFunction> functions() {
         return Collections.unmodifiableMap(functions);
+    }
+
+    /** A name has a value for each source that defines it. */
+    public Map<String, List<Constant>> constants() {
+        return Collections.unmodifiableMap(constants);
     }
 
     /** A name has several types if sources define it differently. */

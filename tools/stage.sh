@@ -73,6 +73,8 @@ stage_inputs() {
     plain_path directory "$(realpath -s -- "${includes[index]}")"
     include_options+=("-I$directory")
   done
+  plain_path directory "$tools/include"
+  include_options+=("-I$directory")
 }
 
 # Runs a tool, and shows its messages with the user's own paths.

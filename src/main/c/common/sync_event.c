@@ -2,7 +2,7 @@
 #include <sched.h>
 
 #include "core/fabric/descriptor.h"
-#include "core/process/process.h"
+#include "core/process/checker.h"
 
 #define EVENT_CALL(event)                                                                                              \
     EMU_CALL(event, EMU_SYNC_EVENT);                                                                                   \
@@ -167,6 +167,12 @@ static doca_error_t report_hazards(const struct doca_sync_event *event) {
     return event->dpa ? emu_process_report_hazards(event->dpa->base->process) : DOCA_SUCCESS;
 }
 
+static doca_error_t after_look(const struct doca_sync_event *event) {
+    if (event->dpa)
+        emu_checker_note_look(event->dpa->base->process);
+    return report_hazards(event);
+}
+
 /* A counter lives with its subscriber, and the host reaches one on the DPA by an RPC of the library's own. */
 static doca_error_t reach_counter(const struct doca_sync_event *event) {
     EMU_FORBID(event->publisher != EMU_ON_CPU && event->subscriber != EMU_ON_CPU, NOT_PERMITTED,
@@ -185,7 +191,7 @@ doca_error_t doca_sync_event_get(struct doca_sync_event *event, uint64_t *value)
     EMU_TRY(reach_counter(event));
     /* The counter is read first, so that whoever sees a kernel's update also hears of its hazards. */
     uint64_t counter = *event->counter;
-    EMU_TRY(report_hazards(event));
+    EMU_TRY(after_look(event));
     EMU_RETURN(value, counter);
 }
 
@@ -195,6 +201,8 @@ static doca_error_t update(struct doca_sync_event *event, uint64_t value, uint64
         EMU_TRY(emu_dpa_check_running(event->dpa));
     EMU_TRY(reach_counter(event));
     EMU_TRY(report_hazards(event));
+    if (event->dpa)
+        emu_checker_note_signal(event->dpa->base->process);
     if (fetched)
         *fetched = atomic_fetch_add(event->counter, value);
     else
@@ -225,7 +233,7 @@ static doca_error_t await(struct doca_sync_event *event, enum comparison compari
             break;
     }
     emu_wait_end();
-    return report_hazards(event);
+    return after_look(event);
 }
 
 #define DEFINE_WAIT(name, comparison)                                                                                  \

@@ -59,17 +59,24 @@ static inline uint32_t emu_completion_id(uint64_t handle) {
  * requests. The process makes that itself, so no wrapper holds it open, and its end is the end of the process.
  */
 enum emu_command {
-    EMU_HELLO,         /* see enum emu_hello_field -> heap address, sanitized */
+    EMU_HELLO,         /* see enum emu_hello_field -> heap address, sanitized, instrumented */
     EMU_OPEN_MAILBOX,  /* index */
     EMU_CREATE,        /* handle, context, then what the kind needs */
     EMU_DESTROY,       /* handle -> a launch still uses it */
-    EMU_MEMORY_ALLOC,  /* address, size, span */
+    EMU_MEMORY_ALLOC,  /* address, size, span, whether it is the copy behind a window */
     EMU_MEMORY_FREE,   /* address, size -> a launch still uses it */
+    EMU_MEMORY_READ,   /* address, size, enum emu_reader */
+    EMU_MEMORY_WRITE,  /* address, size */
     EMU_THREAD_RUN,    /* thread */
     EMU_THREAD_STOP,   /* thread -> it is still running */
     EMU_LAUNCH,        /* see enum emu_launch_field; no reply */
     EMU_EVENT_CHANGED, /* event; no reply */
     EMU_COMPLETE,      /* completion, with a struct emu_element as data; no reply */
+};
+
+enum emu_reader {
+    EMU_READER_HOST,
+    EMU_READER_NIC
 };
 
 enum emu_hello_field {
@@ -222,6 +229,13 @@ struct emu_shared {
     char hazards[EMU_MAX_HAZARDS][EMU_HAZARD_BYTES];
     /* Set by a process that is about to end because a kernel broke a rule of DOCA's API. */
     atomic_bool misused;
+    /* For the checker of memory accesses; core/process/checker.h explains the first two. */
+    _Alignas(64) _Atomic uint64_t host_looks;
+    _Alignas(64) _Atomic uint64_t host_signals;
+    _Atomic uint32_t threads_with_unwritten_stores;
+    atomic_bool checker_is_full;
+    /* The time that instrumentation has cost so far, which counts against no limit. */
+    _Atomic uint64_t excused_nanoseconds;
     _Alignas(64) _Atomic uint64_t launch_threads_finished;
     _Alignas(64) _Atomic uint64_t counters[EMU_MAX_EVENTS];
 };

@@ -3,7 +3,7 @@
 #include <doca_dpa_dev_sync_event.h>
 #include <stdlib.h>
 
-#include "device.h"
+#include "check/check.h"
 
 struct operation {
     enum {
@@ -49,7 +49,16 @@ static struct async_ops *next_runnable(void) {
     return NULL;
 }
 
+static void order_completion(const struct async_ops *ops, const struct operation *operation) {
+    check_pass_on(ops->object.handle, ops->completion);
+    if (operation->kind != COPY) {
+        check_pass_on(operation->arg[0], ops->completion);
+        check_pass_on_outside(ops->completion);
+    }
+}
+
 static void complete(struct async_ops *ops, const struct operation *operation, uint32_t syndrome) {
+    WHEN_CHECKED(order_completion(ops, operation));
     ops->done++;
     list_remove(&ops->link);
     if (ops->done < ops->flushed)
@@ -112,6 +121,17 @@ void async_ops_wake(void) {
         pthread_cond_signal(&work_changed);
 }
 
+/* The NIC may read a copy's source from the flush on, however late the engine gets to it here. */
+static void check_flush(const struct async_ops *ops) {
+    for (uint64_t i = ops->flushed; i < ops->posted; i++) {
+        const struct operation *operation = &ops->operations[i % ops->size];
+        if (operation->kind == COPY) {
+            check_tell_outside(true);
+            check_outside_read(operation->arg[3], operation->arg[4], EMU_READER_NIC);
+        }
+    }
+}
+
 static void post(uint64_t handle, struct operation operation, const char *function) {
     RULE(self->kind == RUN_THREAD, "%s is only for DPA threads", function);
     LOCKED_CALL();
@@ -123,7 +143,9 @@ static void post(uint64_t handle, struct operation operation, const char *functi
         RULE(event->dpa_subscribes, "%s: the DPA is not the subscriber of the event", function);
     }
     ops->operations[ops->posted++ % ops->size] = operation;
+    WHEN_CHECKED(check_release(handle));
     if (operation.flags & DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH) {
+        WHEN_CHECKED(check_flush(ops));
         ops->flushed = ops->posted;
         if (list_is_empty(&ops->link))
             list_append(&active, &ops->link);

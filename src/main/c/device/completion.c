@@ -3,7 +3,7 @@
 #include <doca_dpa_dev_rdma.h>
 #include <stdlib.h>
 
-#include "device.h"
+#include "check/check.h"
 
 #define ELEMENT_MAGIC 0xc0391e7e1e3e27
 
@@ -87,6 +87,7 @@ static int take_element(uint64_t handle, enum emu_kind kind, uint64_t *element, 
         if (completion->read < completion->pushed) {
             *element = (uintptr_t)&completion->elements[completion->read++ % completion->size];
             self->empty_polls = 0;
+            WHEN_CHECKED(check_acquire(handle));
             return 1;
         }
     }
@@ -100,6 +101,7 @@ static void acknowledge(uint64_t handle, enum emu_kind kind, uint64_t count, con
     RULE(count <= completion->read - completion->acknowledged, "%s: more elements are acknowledged than were read",
          function);
     completion->acknowledged += count;
+    WHEN_CHECKED(check_write_back());
 }
 
 static void arm(uint64_t handle, enum emu_kind kind, const char *function) {
@@ -130,6 +132,7 @@ void doca_dpa_dev_thread_notify(doca_dpa_dev_notification_completion_t comp_hand
         &doca4j_emu_generating_empty_cqe == NULL)
         KERNEL_HAZARD(CALLER, "from DOCA 3.2, doca_dpa_dev_thread_notify wakes nothing unless the app has the process "
                               "attribute Generating_Empty_CQE. Set that to true in the app's attributes.");
+    WHEN_CHECKED(check_release(comp_handle));
     thread_trigger(notification->thread, comp_handle);
 }
 

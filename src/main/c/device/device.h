@@ -38,6 +38,7 @@ struct executor {
     void *(*body)(void *);
     void *argument;
     unsigned id;
+    struct watched *_Atomic watched;
 
     /* The mmap that its one window shows, and those that it has left and no other thread has used since; or 0. */
     _Atomic uint32_t window, left_windows[EMU_LEFT_WINDOWS];
@@ -97,7 +98,9 @@ extern struct device {
     uint64_t base_context;
     uint64_t watchdog_nanoseconds;
     int log_level;
-    bool strict, sanitized;
+    bool strict, sanitized, instrumented;
+    /* Whether memory accesses are checked, which takes strict mode and an instrumented app. */
+    bool checked;
 } device;
 
 extern _Thread_local struct executor *self;
@@ -135,6 +138,9 @@ _Noreturn void device_misuse(const char *format, ...) PRINTF_LIKE(1);
 
 /* hazard.c: for a caller inside the runtime, under any lock. The place and the kernel's name may each be NULL. */
 void device_hazard(const void *caller, const char *kernel, const char *format, ...) PRINTF_LIKE(3);
+/* For those who word a hazard themselves. The first gives "file.c:line", or returns false. */
+bool hazard_find_line(const void *caller, char *line, size_t size);
+void hazard_publish(const char *text);
 #define KERNEL_HAZARD(caller, ...) device_hazard(caller, self->entry->name, __VA_ARGS__)
 
 /* source.c */

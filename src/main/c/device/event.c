@@ -1,6 +1,6 @@
 #include <doca_dpa_dev_sync_event.h>
 
-#include "device.h"
+#include "check/check.h"
 
 static void init(void *object, const uint64_t *details) {
     struct event *event = object;
@@ -47,6 +47,7 @@ void doca_dpa_dev_sync_event_get(doca_dpa_dev_sync_event_t dpa_dev_se_handle, ui
     {
         LOCKED_CALL();
         *value = *((struct event *)SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT))->counter;
+        WHEN_CHECKED(check_read_event(dpa_dev_se_handle));
     }
     if (*value == last_value)
         yield_core();
@@ -67,13 +68,16 @@ void doca_dpa_dev_sync_event_update_add(doca_dpa_dev_sync_event_t dpa_dev_se_han
         KERNEL_HAZARD(CALLER, "a DPA thread adds to an event that the host waits for. That goes through the NIC, and "
                               "has not worked for users of a device. Count on the DPA, and use "
                               "doca_dpa_dev_sync_event_update_set.");
+    WHEN_CHECKED(check_update_event(event, true));
     event_update(event, value, true, CALLER);
 }
 
 void doca_dpa_dev_sync_event_update_set(doca_dpa_dev_sync_event_t dpa_dev_se_handle, uint64_t value) {
     reach_counter(dpa_dev_se_handle, CALLER, __func__);
     LOCKED_CALL();
-    event_update(published(SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT), __func__), value, false, CALLER);
+    struct event *event = published(SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT), __func__);
+    WHEN_CHECKED(check_update_event(event, false));
+    event_update(event, value, false, CALLER);
 }
 
 void doca_dpa_dev_sync_event_wait_gt(doca_dpa_dev_sync_event_t dpa_dev_se_handle, uint64_t value, uint64_t mask) {
@@ -81,7 +85,9 @@ void doca_dpa_dev_sync_event_wait_gt(doca_dpa_dev_sync_event_t dpa_dev_se_handle
         LOCKED_CALL();
         const struct event *event = SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT);
         RULE(event->dpa_subscribes, "%s: the DPA is not the subscriber of the event", __func__);
-        if ((*event->counter & mask) > value)
+        if ((*event->counter & mask) > value) {
+            WHEN_CHECKED(check_read_event(dpa_dev_se_handle));
             return;
+        }
     }
 }

@@ -5,9 +5,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "device.h"
+#include "check/check.h"
 
 #define STACK_BYTES (128 << 10)
+#define INSTRUMENTED_STACK_BYTES (256 << 10)
 #define SANITIZED_STACK_BYTES (1 << 20)
 #define GUARD_BYTES (256 << 10)
 #define SIGNAL_STACK_BYTES (128 << 10)
@@ -48,7 +49,9 @@ void executor_start(struct executor *executor, void *(*body)(void *), void *argu
     executor->thread_count = executor->thread_count ? executor->thread_count : 1;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, device.sanitized ? SANITIZED_STACK_BYTES : STACK_BYTES);
+    pthread_attr_setstacksize(&attributes, device.sanitized      ? SANITIZED_STACK_BYTES
+                                           : device.instrumented ? INSTRUMENTED_STACK_BYTES
+                                                                 : STACK_BYTES);
     pthread_attr_setguardsize(&attributes, GUARD_BYTES);
     int error = pthread_create(&executor->thread, &attributes, executor_main, executor);
     RULE(error == 0, "the emulator cannot start another thread: %s", strerror(error));
@@ -66,12 +69,27 @@ void executor_interrupt(struct executor *executor) {
     pthread_kill(executor->thread, STOP_SIGNAL);
 }
 
+static void excuse(uint64_t nanoseconds, uint64_t now) {
+    device.shared->excused_nanoseconds += nanoseconds;
+    FOR_EACH (executor, struct executor, link, &device.executors) {
+        uint64_t started_at = executor->started_at;
+        if (started_at)
+            atomic_compare_exchange_strong(&executor->started_at, &started_at,
+                                           started_at + nanoseconds < now ? started_at + nanoseconds : now);
+    }
+}
+
 void executors_check_watchdog(void) {
     static uint64_t checked_at;
     uint64_t now = emu_clock(CLOCK_MONOTONIC_COARSE);
-    if (device.watchdog_nanoseconds == 0 || now - checked_at < WATCHDOG_CHECK_NANOSECONDS)
+    if (now - checked_at < WATCHDOG_CHECK_NANOSECONDS)
         return;
+    uint64_t excused = device.checked && checked_at ? check_slowdown(now - checked_at) : 0;
     checked_at = now;
+    if (excused)
+        excuse(excused, now);
+    if (device.watchdog_nanoseconds == 0)
+        return;
     FOR_EACH (executor, struct executor, link, &device.executors) {
         uint64_t started_at = executor->started_at;
         if (started_at && started_at + device.watchdog_nanoseconds < now)
@@ -84,6 +102,7 @@ enum run_end executor_run(enum run_kind kind, uint32_t function, const unsigned 
     self->entry = &device.entries[function];
     self->context = device.base_context;
     self->empty_polls = 0;
+    WHEN_CHECKED(check_begin_run());
     enum run_end end = (enum run_end)sigsetjmp(self->exit, 0);
     if (end == END_RETURN) {
         atomic_store_explicit(&self->started_at, emu_clock(CLOCK_MONOTONIC_COARSE), memory_order_release);

@@ -58,6 +58,14 @@ void faults_init(void) {
         sigaction(signals[i], &action, NULL);
 }
 
+void doca4j_emu_assert_failed(const char *condition, const char *file, int line) {
+    char reason[400];
+    const char *directory_end = strrchr(file, '/');
+    snprintf(reason, sizeof(reason), "Assertion failed at %.100s:%d: %.250s", directory_end ? directory_end + 1 : file,
+             line, condition);
+    die(reason, 0, false);
+}
+
 void fault_overrun(struct executor *executor) {
     pthread_kill(executor->thread, OVERRUN_SIGNAL);
 }

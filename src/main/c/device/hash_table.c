@@ -1,7 +1,7 @@
 #include <search.h>
 #include <stdlib.h>
 
-#include "device.h"
+#include "check/check.h"
 
 struct pair {
     uint32_t key;
@@ -47,6 +47,7 @@ void doca_dpa_dev_hash_table_add(doca_dpa_dev_hash_table_t ht_handle, uint32_t k
         table->count++;
     }
     entry->value = value;
+    WHEN_CHECKED(check_release(ht_handle));
 }
 
 void doca_dpa_dev_hash_table_remove(doca_dpa_dev_hash_table_t ht_handle, uint32_t key) {
@@ -63,6 +64,7 @@ void doca_dpa_dev_hash_table_remove(doca_dpa_dev_hash_table_t ht_handle, uint32_
 int doca_dpa_dev_hash_table_find(doca_dpa_dev_hash_table_t ht_handle, uint32_t key, uint64_t *value) {
     LOCKED_CALL();
     const struct pair *entry = find(SHARED(ht_handle, EMU_HASH_TABLE), key);
+    WHEN_CHECKED(check_acquire(ht_handle));
     if (entry)
         *value = entry->value;
     return entry != NULL;

@@ -25,7 +25,9 @@ static bool is_new(const void *place, const char *rule) {
 }
 
 /* Looking the line up takes milliseconds, which the watchdog must not count against the kernel. */
-static bool find_line(const void *caller, char *line, size_t size) {
+bool hazard_find_line(const void *caller, char *line, size_t size) {
+    if (self == NULL)
+        return source_find_line(caller, line, size);
     uint64_t started_at = self->started_at, paused_at = emu_clock(CLOCK_MONOTONIC_COARSE);
     self->started_at = 0;
     bool found = source_find_line(caller, line, size);
@@ -35,7 +37,7 @@ static bool find_line(const void *caller, char *line, size_t size) {
 
 static int write_place(char *text, const void *caller, const char *kernel) {
     char line[128];
-    if (caller && find_line(caller, line, sizeof(line)))
+    if (caller && hazard_find_line(caller, line, sizeof(line)))
         return sprintf(text, "%s, in %.100s: ", line, kernel);
     return sprintf(text, "%.100s: ", kernel ? kernel : "launches");
 }
@@ -51,6 +53,13 @@ static void publish(const char *text) {
     /* This only hurries the warning, so it may be lost. */
     struct emu_message notice = {.op = EMU_HAZARD_ADDED};
     send(device.requests, &notice, offsetof(struct emu_message, data), MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+void hazard_publish(const char *text) {
+    pthread_mutex_lock(&lock);
+    if (device.shared->hazard_count < EMU_MAX_HAZARDS)
+        publish(text);
+    pthread_mutex_unlock(&lock);
 }
 
 void device_hazard(const void *caller, const char *kernel, const char *format, ...) {

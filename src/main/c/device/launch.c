@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "device.h"
+#include "check/check.h"
 
 /* Room for the largest launch and as much again, so that what it waits for can still run. */
 #define MAX_WORKERS (2 * EMU_MAX_THREADS_PER_LAUNCH)
@@ -13,6 +13,8 @@ struct launch {
     struct link all;
     struct emu_message request;
     uint64_t sequence;
+    /* NULL unless memory accesses are checked. */
+    struct launch_order *order;
     unsigned next_rank, running;
     /* The hardware threads that a device would keep for it. */
     unsigned held_threads;
@@ -44,6 +46,7 @@ static void finish(struct launch *launch) {
     device.shared->launch_threads_finished += threads_of(launch);
     if (done)
         event_update(done, field[EMU_LAUNCH_COUNT], field[EMU_LAUNCH_ADDS], NULL);
+    WHEN_CHECKED(check_forget_launch(launch->order));
     free(launch);
     admit_ready();
 }
@@ -63,7 +66,9 @@ static void *work(void *unused) {
         if (!list_is_empty(&admitted))
             pthread_cond_signal(&rank_available);
         pthread_mutex_unlock(&device.lock);
+        WHEN_CHECKED(check_begin_launch_thread(launch->order));
         executor_run(RUN_LAUNCH, (uint32_t)launch->request.arg[EMU_LAUNCH_FUNCTION], launch->request.data, &no_result);
+        WHEN_CHECKED(check_end_launch_thread(launch->request.arg[EMU_LAUNCH_DONE_EVENT]));
         pthread_mutex_lock(&device.lock);
         if (--launch->running == 0)
             finish(launch);
@@ -116,16 +121,26 @@ static void hold_threads(struct launch *launch, const struct event *gate) {
         done->last_launch = launch;
 }
 
+static void make_ready(struct launch *launch, const struct event *gate) {
+    if (gate)
+        WHEN_CHECKED(check_open_gate(launch->order, gate->object.handle));
+    list_append(&ready, &launch->queue);
+}
+
 void launch_submit(const struct emu_message *message) {
     static uint64_t submitted;
     struct launch *launch = device_alloc(sizeof(*launch));
     launch->request = *message;
     launch->sequence = ++submitted;
     launch->running = threads_of(launch);
+    launch->order = device.checked ? check_submit_launch() : NULL;
     list_append(&launches, &launch->all);
     struct event *event = object_find(message->arg[EMU_LAUNCH_WAIT_EVENT]);
     hold_threads(launch, event);
-    list_append(may_start(launch, event) ? &ready : &event->waiting_launches, &launch->queue);
+    if (may_start(launch, event))
+        make_ready(launch, event);
+    else
+        list_append(&event->waiting_launches, &launch->queue);
     admit_ready();
 }
 
@@ -133,7 +148,7 @@ void launches_release(struct event *event) {
     FOR_EACH (launch, struct launch, queue, &event->waiting_launches) {
         if (may_start(launch, event)) {
             list_remove(&launch->queue);
-            list_append(&ready, &launch->queue);
+            make_ready(launch, event);
         }
     }
     admit_ready();

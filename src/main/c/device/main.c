@@ -1,4 +1,4 @@
-/* The main thread of a DPA process: it carries out the host's commands, and ends the process when the host ends. */
+/* The main thread of a DPA process: it carries out the host's commands, and returns once those have ended. */
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
@@ -8,7 +8,7 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 
-#include "device.h"
+#include "check/check.h"
 
 #define WATCHDOG_TICK_MILLISECONDS 50
 
@@ -17,12 +17,18 @@ void __asan_unpoison_memory_region(const volatile void *address, size_t size) __
 
 struct device device = {.lock = PTHREAD_MUTEX_INITIALIZER, .executors = LIST_INIT(device.executors)};
 
+/* The host has gone, and the main thread will end the process in good order. */
+static _Noreturn void await_exit(void) {
+    for (;;)
+        pause();
+}
+
 uint64_t request_host(struct emu_message *request, const char *function) {
     static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&one_at_a_time);
     if (TEMP_FAILURE_RETRY(send(device.requests, request, sizeof(*request), MSG_NOSIGNAL)) <= 0 ||
         TEMP_FAILURE_RETRY(recv(device.requests, request, sizeof(*request), 0)) <= 0)
-        _exit(EXIT_SUCCESS);
+        await_exit();
     pthread_mutex_unlock(&one_at_a_time);
     RULE(request->length == 0, "%s: %s", function, request->data);
     return request->arg[0];
@@ -34,14 +40,21 @@ uint64_t request_object(enum emu_request op, uint64_t handle, uint64_t first, ui
     struct emu_message request = {.op = op, .arg = {handle, self->context, first, second}};
     if (work)
         *(struct emu_work *)request.data = *work;
-    return request_host(&request, function);
+    if (op != EMU_QUERY)
+        WHEN_CHECKED(check_tell_outside(op == EMU_COMMIT_SEND || (op == EMU_POST_SEND && second)));
+    uint64_t answer = request_host(&request, function);
+    if (op == EMU_QUERY)
+        WHEN_CHECKED(check_hear_outside());
+    return answer;
 }
 
 static void *serve_rpcs(void *argument) {
     struct emu_mailbox *mailbox = argument;
     for (uint32_t served = 0;;) {
         if (emu_signal_await(&mailbox->request, served, NULL)) {
+            WHEN_CHECKED(check_begin_rpc());
             executor_run(RUN_RPC, mailbox->function, mailbox->arguments, &mailbox->result);
+            WHEN_CHECKED(check_end_rpc());
             emu_signal_post(&mailbox->reply, ++served);
         }
     }
@@ -89,6 +102,9 @@ static void greet(struct emu_message *hello) {
     device.sanitized = __asan_poison_memory_region != NULL;
     arg[0] = (uint64_t)map_shared(arg[EMU_HELLO_HEAP_HINT], EMU_HEAP_SPAN, EMU_HEAP_OFFSET);
     arg[1] = device.sanitized;
+    arg[2] = device.instrumented;
+    device.checked = device.strict && device.instrumented;
+    WHEN_CHECKED(check_init(arg[0]));
     reply_with_request_socket(hello);
 }
 
@@ -112,13 +128,23 @@ static bool carry_out(struct emu_message *message) {
         break;
     }
     case EMU_MEMORY_ALLOC:
-        __asan_poison_memory_region((void *)arg[0], arg[2]);
-        __asan_unpoison_memory_region((void *)arg[0], arg[1]);
+        if (device.sanitized) {
+            __asan_poison_memory_region((void *)arg[0], arg[2]);
+            __asan_unpoison_memory_region((void *)arg[0], arg[1]);
+        }
+        WHEN_CHECKED(check_alloc(arg[0], arg[1], arg[2], arg[3]));
         break;
     case EMU_MEMORY_FREE:
         if (device.sanitized)
             __asan_poison_memory_region((void *)arg[0], arg[1]);
+        WHEN_CHECKED(check_free(arg[0], arg[1]));
         arg[0] = launches_use(arg[0], arg[1]);
+        break;
+    case EMU_MEMORY_READ:
+        check_outside_read(arg[0], arg[1], (enum emu_reader)arg[2]);
+        break;
+    case EMU_MEMORY_WRITE:
+        check_outside_write(arg[0], arg[1]);
         break;
     case EMU_THREAD_RUN:
         thread_run(arg[0]);
@@ -133,6 +159,7 @@ static bool carry_out(struct emu_message *message) {
         event_changed(object_find(arg[0]));
         return false;
     case EMU_COMPLETE:
+        WHEN_CHECKED(check_pass_on_outside(arg[0]));
         completion_push(arg[0], *(struct emu_element *)message->data);
         return false;
     }
@@ -161,7 +188,7 @@ int doca4j_emu_device_main(const struct doca4j_emu_entry *entries) {
         struct pollfd commands = {.fd = EMU_FD_COMMANDS, .events = POLLIN};
         bool has_command = poll(&commands, 1, WATCHDOG_TICK_MILLISECONDS) > 0;
         if (has_command && TEMP_FAILURE_RETRY(recv(EMU_FD_COMMANDS, &message, sizeof(message), 0)) <= 0)
-            _exit(EXIT_SUCCESS);
+            return EXIT_SUCCESS;
         pthread_mutex_lock(&device.lock);
         bool has_reply = has_command && carry_out(&message);
         executors_check_watchdog();

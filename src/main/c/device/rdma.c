@@ -1,6 +1,7 @@
 /* A kernel's RDMA and Comch calls, which the host's objects carry out. */
 #include <doca_dpa_dev_comch_msgq.h>
 #include <doca_dpa_dev_rdma.h>
+#include <dpaintrin.h>
 #include <string.h>
 
 #include "device.h"
@@ -23,6 +24,9 @@ static void post(uint64_t handle, uint32_t destination, struct emu_work work, ui
     RULE((flags & ~KNOWN_SUBMIT_FLAGS) == 0, "%s: %#x has unknown submit flags", function, flags);
     work.immediate = immediate;
     work.signaled = !(flags & DOCA_DPA_DEV_SUBMIT_FLAG_OPTIMIZE_REPORTS);
+    /* That a flush writes the heap back is seen for a write, and NVIDIA's samples count on it for a send. */
+    if (flags & DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH)
+        doca4j_emu_heap_writeback();
     request_object(EMU_POST_SEND, handle, destination, flags & DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH, &work, function);
 }
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "device.h"
+#include "check/check.h"
 
 struct thread {
     struct device_object object;
@@ -49,9 +49,11 @@ static void *handle_triggers(void *argument) {
             break;
         thread->triggered = false;
         thread->running = true;
+        WHEN_CHECKED(check_begin_activation(thread->object.handle));
         pthread_mutex_unlock(&device.lock);
         uint64_t no_result;
         end = executor_run(RUN_THREAD, thread->function, (unsigned char *)&thread->argument, &no_result);
+        WHEN_CHECKED(check_end_activation());
         RULE(end != END_RETURN,
              "A thread returned without doca_dpa_dev_thread_reschedule or doca_dpa_dev_thread_finish");
         if (end == END_RETRIGGER)
@@ -60,6 +62,7 @@ static void *handle_triggers(void *argument) {
         thread->running = false;
         completions_free(&self->retired_completions);
     }
+    WHEN_CHECKED(check_end_thread());
     thread->ended = true;
     pthread_mutex_unlock(&device.lock);
     return NULL;
@@ -68,6 +71,7 @@ static void *handle_triggers(void *argument) {
 void thread_run(uint64_t handle) {
     struct thread *thread = object_find(handle);
     thread->armed = true;
+    WHEN_CHECKED(check_pass_on_outside(handle));
     executor_start(&thread->executor, handle_triggers, thread);
 }
 
@@ -99,6 +103,7 @@ void thread_trigger(uint64_t handle, uint64_t completion) {
     struct thread *thread = object_find(handle);
     if (thread == NULL)
         return;
+    WHEN_CHECKED(check_pass_on(completion, handle));
     if (thread->has_event_channel)
         record_in_channel(thread, emu_completion_id(completion));
     thread->triggered = true;

@@ -1,5 +1,6 @@
 /* A kernel's verbs calls, which the host's queue pairs carry out. */
 #include <doca_dpa_dev_verbs.h>
+#include <dpaintrin.h>
 
 #include "device.h"
 
@@ -75,15 +76,18 @@ uint32_t doca_dpa_dev_verbs_qp_post_recv_wr(doca_dpa_dev_verbs_qp_t verbs_qp,
     return post(EMU_POST_RECEIVE, verbs_qp, (struct emu_work){0}, wr->sg_list, wr->sg_num_sge, __func__);
 }
 
-#define DEFINE_COMMIT(name, op)                                                                                        \
+/* The light-weight forms leave the fence to their caller. */
+#define DEFINE_COMMIT(name, op, writes_back)                                                                           \
     void doca_dpa_dev_verbs_qp_##name(doca_dpa_dev_verbs_qp_t verbs_qp) {                                              \
+        if (writes_back)                                                                                               \
+            doca4j_emu_heap_writeback();                                                                               \
         request_object(op, verbs_qp, 0, 0, NULL, __func__);                                                            \
     }
 
-DEFINE_COMMIT(commit_send, EMU_COMMIT_SEND)
-DEFINE_COMMIT(lw_commit_send, EMU_COMMIT_SEND)
-DEFINE_COMMIT(commit_recv, EMU_COMMIT_RECEIVE)
-DEFINE_COMMIT(lw_commit_recv, EMU_COMMIT_RECEIVE)
+DEFINE_COMMIT(commit_send, EMU_COMMIT_SEND, true)
+DEFINE_COMMIT(lw_commit_send, EMU_COMMIT_SEND, false)
+DEFINE_COMMIT(commit_recv, EMU_COMMIT_RECEIVE, true)
+DEFINE_COMMIT(lw_commit_recv, EMU_COMMIT_RECEIVE, false)
 
 uint32_t doca_dpa_dev_verbs_qp_get_qpn(doca_dpa_dev_verbs_qp_t verbs_qp) {
     return (uint32_t)request_object(EMU_QUERY, verbs_qp, EMU_FACT_NUMBER, 0, NULL, __func__);

@@ -2,7 +2,7 @@
 #include <doca_dpa_dev_buf.h>
 #include <dpaintrin.h>
 
-#include "device.h"
+#include "check/check.h"
 
 /* Fences are free until a window is opened. */
 static atomic_bool any_opened;
@@ -39,7 +39,11 @@ static uint64_t fence(struct emu_message request, uint32_t flushed, const void *
     request.arg[EMU_WINDOW_CURRENT] = flushed;
     for (unsigned i = 0; i < EMU_LEFT_WINDOWS; i++)
         request.arg[EMU_WINDOW_LEFT + i] = self->left_windows[i] == flushed ? 0 : self->left_windows[i];
+    WHEN_CHECKED(check_tell_outside(request.op == EMU_WINDOW_WRITEBACK && self->window));
     uint64_t result = request_host(&request, function);
+    /* The checker has already named the store itself. */
+    if (device.checked)
+        return result;
     for (unsigned i = 0; i < EMU_LEFT_WINDOWS && request.arg[EMU_WINDOW_STALE]; i++)
         if (self->left_windows[i] == request.arg[EMU_WINDOW_STALE])
             KERNEL_HAZARD(caller, "before this call, the kernel stored through a pointer into a window that it had "
@@ -55,12 +59,14 @@ static uint64_t open_window(uint32_t mmap, uint64_t address, const void *caller,
     struct emu_message request = {.op = EMU_OPEN_WINDOW, .arg = {mmap, address}};
     uint64_t pointer = fence(request, move_window(mmap), caller, function);
     replace_left(self, mmap, 0);
+    WHEN_CHECKED(check_move_window(pointer));
     return pointer;
 }
 
 void window_leave(const void *caller, const char *function) {
     RUNTIME_CALL();
     fence((struct emu_message){.op = EMU_LEAVE_WINDOW}, move_window(0), caller, function);
+    WHEN_CHECKED(check_move_window(0));
 }
 
 void window_end_run(void) {
@@ -87,6 +93,10 @@ void doca4j_emu_window_writeback(void) {
 
 void doca4j_emu_window_read_inv(void) {
     RUNTIME_CALL();
-    if (any_opened)
-        request_host(&(struct emu_message){.op = EMU_WINDOW_INVALIDATE}, "__dpa_thread_window_read_inv");
+    WHEN_CHECKED(check_invalidate_window());
+    if (!any_opened)
+        return;
+    request_host(&(struct emu_message){.op = EMU_WINDOW_INVALIDATE}, "__dpa_thread_window_read_inv");
+    if (self->window)
+        WHEN_CHECKED(check_hear_outside());
 }

@@ -1,6 +1,7 @@
 /* The DPA heap and its copies, and hash tables. */
 #include <string.h>
 
+#include "core/process/checker.h"
 #include "core/process/region.h"
 #include "dpa.h"
 
@@ -50,8 +51,16 @@ static doca_error_t copy(const struct doca_dpa *dpa, uint64_t address, void *hos
     unsigned char *device = NULL;
     EMU_NOT_NULL(host);
     EMU_TRY(locate(dpa, address, size, &device));
-    memcpy(to_device ? device : host, to_device ? host : device, size);
-    return DOCA_SUCCESS;
+    struct emu_process *process = dpa->base->process;
+    if (to_device) {
+        emu_checker_note_write(process, address, size);
+        memcpy(device, host, size);
+        return DOCA_SUCCESS;
+    }
+    emu_checker_note_read(process, address, size, EMU_READER_HOST);
+    memcpy(host, device, size);
+    emu_checker_note_look(process);
+    return process->checked ? emu_process_report_hazards(process) : DOCA_SUCCESS;
 }
 
 static doca_error_t copy_buf(const struct doca_dpa *dpa, uint64_t address, const struct doca_buf *buf, size_t size,
@@ -91,6 +100,7 @@ doca_error_t doca_dpa_memset(struct doca_dpa *dpa, doca_dpa_dev_uintptr_t dev_pt
     REPORTING_CALL(dpa);
     unsigned char *device = NULL;
     EMU_TRY(locate(dpa, dev_ptr, size, &device));
+    emu_checker_note_write(dpa->base->process, dev_ptr, size);
     memset(device, value, size);
     return DOCA_SUCCESS;
 }

@@ -26,12 +26,18 @@ enum outcome {
     LOST
 };
 
+/* In milliseconds. It stands still for the time that the checker of memory accesses takes. */
+static int64_t kernel_time(const struct emu_process *process) {
+    uint64_t excused = process->checked ? process->shared->excused_nanoseconds : 0;
+    return (int64_t)((emu_clock(CLOCK_MONOTONIC_COARSE) - excused) / EMU_MILLISECOND);
+}
+
 /* It runs without the lock. */
 static enum outcome await_reply(const struct emu_process *process, struct emu_mailbox *mailbox, uint32_t previous) {
     static const struct timespec slice = {.tv_nsec = 50 * EMU_MILLISECOND};
-    uint64_t start = emu_clock(CLOCK_MONOTONIC_COARSE), watchdog = process->watchdog_milliseconds;
+    int64_t start = kernel_time(process), watchdog = process->watchdog_milliseconds;
     for (uint32_t limit = process->rpc_limit_milliseconds; !emu_signal_await(&mailbox->reply, previous, &slice);) {
-        uint64_t waited = (emu_clock(CLOCK_MONOTONIC_COARSE) - start) / EMU_MILLISECOND;
+        int64_t waited = kernel_time(process) - start;
         if (process->faulted || (watchdog && waited > watchdog + WATCHDOG_GRACE_MILLISECONDS))
             return LOST;
         if (limit && waited >= limit) {

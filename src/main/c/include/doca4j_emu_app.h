@@ -1,7 +1,8 @@
 /*
  * What the dpacc stand-in compiles into an app. Built apps are stored data, and must run on every later emulator. An
- * app holds none of the runtime: it links to the running emulator's, so only this file and the functions of the device
- * headers bind us. Only add to those, and raise the version when the emulator must know what an app was built with.
+ * app holds none of the runtime: it links to the running emulator's, so only this file, the functions of the device
+ * headers and the hooks of instrumented code bind us. Only add to those, and raise the version when the emulator must
+ * know what an app was built with.
  */
 #ifndef DOCA4J_EMU_APP_H_
 #define DOCA4J_EMU_APP_H_
@@ -42,5 +43,8 @@ struct doca4j_emu_entry {
 };
 
 int doca4j_emu_device_main(const struct doca4j_emu_entry *entries);
+
+/* An app that is built for coverage calls this last, with the directory of gcov's files. */
+void doca4j_emu_report_coverage(const char *directory);
 
 #endif

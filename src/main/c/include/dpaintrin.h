@@ -13,9 +13,18 @@
 #define __DPA_W 2
 #define __DPA_RW 3
 
+/* After stores, a fence that covers memory is the heap's write-back. Only strict mode's checker has a use for that. */
+#ifdef DOCA4J_EMU_INSTRUMENTED
+#define DOCA4J_EMU_FENCE_HEAP(space, before)                                                                           \
+    (((space) == __DPA_MEMORY || (space) == __DPA_SYSTEM) && (__DPA_W & (before)) ? doca4j_emu_heap_writeback()        \
+                                                                                  : (void)0)
+#else
+#define DOCA4J_EMU_FENCE_HEAP(space, before) ((void)0)
+#endif
+
 /* Between stores, a fence that covers MMIO is the window's write-back. Between loads, it is the invalidation. */
 #define __dpa_thread_fence(space, before, after)                                                                       \
-    (__atomic_thread_fence(__ATOMIC_SEQ_CST),                                                                          \
+    (__atomic_thread_fence(__ATOMIC_SEQ_CST), DOCA4J_EMU_FENCE_HEAP(space, before),                                    \
      DOCA4J_EMU_FENCES_WINDOW(space, before, after, __DPA_W) ? doca4j_emu_window_writeback() : (void)0,                \
      DOCA4J_EMU_FENCES_WINDOW(space, before, after, __DPA_R) ? doca4j_emu_window_read_inv() : (void)0)
 #define DOCA4J_EMU_FENCES_WINDOW(space, before, after, access)                                                         \
@@ -34,6 +43,7 @@
 #define __dpa_thread_time() (doca4j_emu_nanoseconds() / 1000)
 #define __dpa_thread_inst_ret() doca4j_emu_thread_nanoseconds()
 
+void doca4j_emu_heap_writeback(void);
 void doca4j_emu_window_writeback(void);
 void doca4j_emu_window_read_inv(void);
 uint64_t doca4j_emu_nanoseconds(void);

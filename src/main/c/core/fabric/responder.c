@@ -1,6 +1,7 @@
 /* The target's side of endpoints: carries out a peer's packet, or refuses it and changes nothing. */
 #include <string.h>
 
+#include "core/process/checker.h"
 #include "core/process/region.h"
 #include "endpoint.h"
 
@@ -21,6 +22,8 @@ static uint32_t signal_event(const struct emu_endpoint *endpoint, const struct e
     if (event == NULL ||
         !(endpoint->remote_access & (adds ? DOCA_ACCESS_FLAG_RDMA_ATOMIC : DOCA_ACCESS_FLAG_RDMA_WRITE)))
         return EMU_SYNDROME_REMOTE_ACCESS;
+    if (event->dpa)
+        emu_checker_note_signal(event->dpa->base->process);
     if (adds)
         *event->counter += packet->operand;
     else

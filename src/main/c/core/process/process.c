@@ -9,10 +9,14 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include "checker.h"
 #include "window.h"
 
 #define SHARED_SIZE (EMU_HEAP_OFFSET + EMU_HEAP_SPAN)
 #define COMMAND_TIMEOUT_SECONDS 20
+/* At a stop, for the process to write what it has gathered, and then for its wrapper. */
+#define EXIT_SECONDS 10
+#define WRAPPER_EXIT_MILLISECONDS 1000
 #define FRESH_HEAP_BYTE 0xa5
 #define LARGE_BLOCK (1 << 20)
 
@@ -133,6 +137,10 @@ static bool greet(struct emu_process *process) {
         return false;
     process->heap_address = hello.arg[0];
     process->sanitized = hello.arg[1];
+    process->checked = process->strict && hello.arg[2];
+    /* The first buffer needs a gap before it too. */
+    if (process->checked)
+        emu_heap_alloc(&process->heap, emu_checker_gap(process, EMU_HEAP_SPAN));
     return true;
 }
 
@@ -143,6 +151,7 @@ static doca_error_t bring_up(struct emu_process *process) {
         emu_process_report_death(process);
         return emu_fail(DOCA_ERROR_DRIVER, "the DPA process ended as it started");
     }
+    emu_process_report_gaps(process);
     error = pthread_create(&process->service, NULL, emu_process_serve, process);
     EMU_REQUIRE(error == 0, DRIVER, "cannot start a thread for the DPA process: %s", strerror(error));
     return DOCA_SUCCESS;
@@ -156,7 +165,6 @@ doca_error_t emu_process_start(struct doca_dpa *dpa) {
     process->watchdog_milliseconds = emu_watchdog_milliseconds();
     process->rpc_limit_milliseconds = emu_rpc_limit_milliseconds();
     process->strict = emu_is_strict();
-    emu_process_report_gaps(process);
     list_init(&process->windows);
     emu_heap_init(&process->heap, EMU_HEAP_SPAN);
     doca_error_t status = bring_up(process);
@@ -167,14 +175,38 @@ doca_error_t emu_process_start(struct doca_dpa *dpa) {
     return status;
 }
 
+static void await_wrapper(const struct emu_process *process) {
+    siginfo_t end = {0};
+    for (int waited = 0; waited < WRAPPER_EXIT_MILLISECONDS; waited++) {
+        if (waitid(P_PID, (id_t)process->pid, &end, WEXITED | WNOWAIT | WNOHANG) != 0 || end.si_pid != 0)
+            return;
+        usleep(1000);
+    }
+}
+
+/* The process exits at the end of its commands, and its service thread with it. Returns whether that was in time. */
+static bool let_exit(const struct emu_process *process) {
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += EXIT_SECONDS;
+    shutdown(process->commands, SHUT_WR);
+    if (pthread_timedjoin_np(process->service, NULL, &deadline) != 0)
+        return false;
+    if (emu_wrapper())
+        await_wrapper(process);
+    return true;
+}
+
 void emu_process_stop(struct doca_dpa *dpa) {
     struct emu_process *process = dpa->process;
     if (emu_process_has_launches(process))
         emu_violation(emu_current_call()->function, "the context is stopped under a launch that has not finished");
     process->stopping = true;
-    terminate(process);
     emu_wait_begin();
-    pthread_join(process->service, NULL);
+    if (!let_exit(process)) {
+        terminate(process);
+        pthread_join(process->service, NULL);
+    }
     emu_wait_end();
     dpa->process = NULL;
     release(process);
@@ -198,8 +230,17 @@ doca_error_t emu_process_tell(struct emu_process *process, const struct emu_mess
 }
 
 void emu_process_notify(struct emu_process *process, const struct emu_message *message) {
-    if (!process->faulted && !send_command(process, message))
+    if (!process->faulted && !process->stopping && !send_command(process, message))
         kill_if_stuck(process);
+}
+
+bool emu_process_consult(struct emu_process *process, struct emu_message *message) {
+    if (process->faulted || process->stopping)
+        return false;
+    if (send_command(process, message) && TEMP_FAILURE_RETRY(recv(process->commands, message, sizeof(*message), 0)) > 0)
+        return true;
+    kill_if_stuck(process);
+    return false;
 }
 
 void emu_push_element(const struct doca_dpa *dpa, const void *completion, const struct emu_element *element) {
@@ -231,28 +272,41 @@ static uint64_t ask_if_alive(struct emu_process *process, struct emu_message *me
     return 0;
 }
 
-struct emu_block *emu_process_alloc(struct emu_process *process, uint64_t size) {
-    struct emu_block *block = emu_heap_alloc(&process->heap, size);
+static struct emu_block *allocate(struct emu_process *process, uint64_t size, bool is_window) {
+    struct emu_block *block = emu_heap_alloc(&process->heap, size + emu_checker_gap(process, size));
     if (block == NULL)
         return NULL;
+    block->size = size;
     uint64_t address = emu_block_address(process, block);
     memset(emu_process_bytes(process, address), FRESH_HEAP_BYTE, size);
-    if (process->sanitized)
-        ask_if_alive(process, &(struct emu_message){.op = EMU_MEMORY_ALLOC, .arg = {address, size, block->span}});
+    if (process->sanitized || process->checked)
+        emu_process_consult(
+            process, &(struct emu_message){.op = EMU_MEMORY_ALLOC, .arg = {address, size, block->span, is_window}});
     return block;
+}
+
+struct emu_block *emu_process_alloc(struct emu_process *process, uint64_t size) {
+    return allocate(process, size, false);
+}
+
+struct emu_block *emu_process_alloc_window(struct emu_process *process, uint64_t size) {
+    return allocate(process, size, true);
 }
 
 void emu_process_free(struct emu_process *process, struct emu_block *block) {
     uint64_t address = emu_block_address(process, block);
     struct emu_message notice = {.op = EMU_MEMORY_FREE, .arg = {address, block->size}};
-    if ((process->sanitized || emu_process_has_launches(process)) && ask_if_alive(process, &notice))
+    if ((process->sanitized || process->checked || emu_process_has_launches(process)) && ask_if_alive(process, &notice))
         emu_violation(emu_current_call()->function, "DPA memory is freed under a launch that was given it");
     if (block->size >= LARGE_BLOCK) {
         uint64_t page = (uint64_t)getpagesize(), first_page = (address + page - 1) / page * page;
         madvise(emu_process_bytes(process, first_page), (address + block->size - first_page) / page * page,
                 MADV_REMOVE);
     }
-    emu_heap_free(&process->heap, block);
+    if (process->checked)
+        emu_checker_retire(process, block);
+    else
+        emu_heap_free(&process->heap, block);
 }
 
 struct emu_block *emu_process_find(const struct emu_process *process, uint64_t address, uint64_t size) {
@@ -280,6 +334,8 @@ void emu_device_destroy(const struct doca_dpa *dpa, const void *object) {
     for (struct emu_message message = stop; header->kind == EMU_THREAD && ask_if_alive(process, &message);
          message = stop)
         emu_pause();
+    if (header->kind == EMU_THREAD)
+        emu_checker_note_look(process);
     if (ask_if_alive(process, &(struct emu_message){.op = EMU_DESTROY, .arg = {emu_handle_of(object)}}))
         emu_violation(emu_current_call()->function, "a %s is destroyed under a launch that was given it",
                       emu_kind_name(header->kind));

@@ -7,6 +7,8 @@
 #include "core/model.h"
 #include "heap.h"
 
+#define EMU_RETIRED_BLOCKS 256
+
 struct emu_process {
     struct doca_dpa *dpa;
     /* The child, which leads a process group. Under a wrapper, the DPA process may be a descendant of it. */
@@ -18,6 +20,8 @@ struct emu_process {
     atomic_bool killed;
     uint32_t watchdog_milliseconds, rpc_limit_milliseconds;
     bool strict, sanitized;
+    /* Whether its memory accesses are checked, and whether it has been said that some no longer are. */
+    bool checked, full_checker_reported;
     /* How many of the device's hazards have been listed, and how many have made a call fail. */
     uint32_t hazards_listed, hazards_reported;
 
@@ -26,6 +30,9 @@ struct emu_process {
     uint64_t heap_address;
     uint64_t allocated_bytes;
     struct link windows;
+    /* Freed blocks that are not yet used again. */
+    struct emu_block *retired[EMU_RETIRED_BLOCKS], *large_retired;
+    uint64_t retired_count;
 
     uint32_t *free_slots;
     uint32_t free_slot_count, slots_used;
@@ -38,6 +45,9 @@ struct emu_process {
 doca_error_t emu_process_start(struct doca_dpa *dpa);
 void emu_process_stop(struct doca_dpa *dpa);
 
+/* The program that DPA processes are started through, or NULL. */
+char *emu_wrapper(void);
+
 /* Starts the executable with the descriptors of enum emu_fd. Returns an errno value. */
 int emu_spawn(pid_t *pid, const int fds[EMU_FD_END]);
 
@@ -47,6 +57,8 @@ doca_error_t emu_process_ask(struct emu_process *process, struct emu_message *me
 
 /* For the emulator's own threads: never waits for a process that is going, nor releases the lock. */
 void emu_process_notify(struct emu_process *process, const struct emu_message *message);
+/* The same with a reply, which overwrites the message. Returns whether there was one. */
+bool emu_process_consult(struct emu_process *process, struct emu_message *message);
 void emu_push_element(const struct doca_dpa *dpa, const void *completion, const struct emu_element *element);
 
 /* Whether a kernel's request names an object of the context that the kernel has selected. */
@@ -71,6 +83,7 @@ doca_error_t emu_process_report_hazards(struct emu_process *process);
 void emu_process_report_gaps(const struct emu_process *process);
 
 struct emu_block *emu_process_alloc(struct emu_process *process, uint64_t size);
+struct emu_block *emu_process_alloc_window(struct emu_process *process, uint64_t size);
 void emu_process_free(struct emu_process *process, struct emu_block *block);
 
 /* Finds the doca_dpa_mem_alloc block that holds a range of DPA addresses. */

@@ -1,5 +1,7 @@
 #include "region.h"
 
+#include "checker.h"
+
 /* Keys differ between processes, so that one peer's key means nothing to another. */
 static uint32_t key_base(void) {
     return (uint32_t)getpid() * 2654435761u >> 2 | 0x40000000;
@@ -15,9 +17,21 @@ struct doca_mmap *emu_region_find(const struct emu_process *process, uint64_t ke
     return mmap && mmap->started && mmap->bytes && !is_foreign ? mmap : NULL;
 }
 
+static void note_access(struct emu_process *process, uint64_t address, uint64_t length, uint32_t access) {
+    bool writes = access & (DOCA_ACCESS_FLAG_LOCAL_READ_WRITE | DOCA_ACCESS_FLAG_RDMA_WRITE);
+    if (!writes) {
+        emu_checker_note_read(process, address, length, EMU_READER_NIC);
+        emu_checker_note_look(process);
+    }
+    if (writes || access & DOCA_ACCESS_FLAG_RDMA_ATOMIC)
+        emu_checker_note_write(process, address, length);
+}
+
 static unsigned char *bytes_in(const struct doca_mmap *mmap, uint64_t address, uint64_t length, uint32_t access) {
     if (mmap == NULL || !emu_mmap_holds(mmap, address, length) || (mmap->permissions & access) != access)
         return NULL;
+    if (mmap->dpa)
+        note_access(mmap->dpa->base->process, address, length, access);
     return mmap->bytes + (address - mmap->address);
 }
 

@@ -14,6 +14,11 @@ static void format_variable(char out[PATH_MAX], const char *name, const char *va
     snprintf(out, PATH_MAX, "%s=%s", name, value ? value : "");
 }
 
+char *emu_wrapper(void) {
+    char *wrapper = getenv("DOCA4J_EMULATOR_WRAPPER");
+    return wrapper && *wrapper ? wrapper : NULL;
+}
+
 static int run_image(pid_t *pid, const posix_spawn_file_actions_t *actions, const posix_spawnattr_t *attributes) {
     /* The image finds the device runtime beside this library. */
     Dl_info self;
@@ -25,9 +30,8 @@ static int run_image(pid_t *pid, const posix_spawn_file_actions_t *actions, cons
     snprintf(image, sizeof(image), "/proc/self/fd/%d", EMU_FD_IMAGE);
     char *environment[] = {library_path, path, "UBSAN_OPTIONS=print_stacktrace=1",
                            "ASAN_OPTIONS=detect_leaks=0:print_legend=0", NULL};
-    char *wrapper = getenv("DOCA4J_EMULATOR_WRAPPER");
-    char *wrapped[] = {wrapper, image, NULL};
-    char **arguments = wrapper && *wrapper ? wrapped : wrapped + 1;
+    char *wrapped[] = {emu_wrapper(), image, NULL};
+    char **arguments = wrapped[0] ? wrapped : wrapped + 1;
     return posix_spawnp(pid, arguments[0], actions, attributes, arguments, environment);
 }
 

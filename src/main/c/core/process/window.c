@@ -83,7 +83,7 @@ static struct window *find_or_create(struct emu_process *process, struct doca_mm
         if (window->process == process)
             return window;
     }
-    struct emu_block *block = emu_process_alloc(process, mmap->length);
+    struct emu_block *block = emu_process_alloc_window(process, mmap->length);
     if (block == NULL)
         return NULL;
     struct window *window = emu_alloc(sizeof(*window));
@@ -91,7 +91,7 @@ static struct window *find_or_create(struct emu_process *process, struct doca_mm
     window->mmap = mmap;
     window->block = block;
     window->cached = (uint64_t *)emu_process_bytes(process, emu_block_address(process, block));
-    window->clean = memcpy(emu_alloc(block->span), window->cached, block->span);
+    window->clean = memcpy(emu_alloc(mmap->length + LINE), window->cached, mmap->length + LINE);
     list_append(&process->windows, &window->in_process);
     list_append(&mmap->windows, &window->in_mmap);
     return window;

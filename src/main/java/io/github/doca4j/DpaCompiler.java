@@ -7,7 +7,9 @@ import static java.util.stream.Collectors.joining;
 import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.internal.base.Directories;
 import io.github.doca4j.internal.base.Logs;
+import io.github.doca4j.internal.base.Settings;
 import io.github.doca4j.internal.load.Kit;
+import io.github.doca4j.internal.load.Loader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,7 +83,8 @@ public final class DpaCompiler {
     }
 
     /**
-     * Builds the app, unless nothing that goes into it has changed, and loads it.
+     * Builds the app, unless nothing that goes into it has changed, and loads it. While the emulator is strict, the
+     * app is instrumented so that its memory accesses can be checked, and what a device's compiler refuses is an error.
      *
      * @throws DpaAppException with the tools' messages, if it does not build
      */
@@ -96,6 +99,8 @@ public final class DpaCompiler {
         settings.put(
                 "INCLUDES",
                 lines(Stream.concat(includes.stream(), texts.isEmpty() ? Stream.empty() : Stream.of(Path.of("")))));
+        settings.put("DPA_STRICT", String.valueOf(Loader.hasDeviceLimits()));
+        Settings.get(Settings.COVERAGE).ifPresent(directory -> settings.put("DPA_COVERAGE", line(Path.of(directory))));
         settings.put("DOCA_HOME", home.toString());
         settings.put("DOCA4J_BACKEND", "native");
         settings.put("OUT", apps.resolve(digest(settings.toString())).toString());

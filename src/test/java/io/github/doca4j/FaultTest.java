@@ -80,7 +80,8 @@ class FaultTest extends DpaTest {
 
     @Test
     void aStackOverflowIsReported() {
-        emulator();
+        // Strict mode would also report the device's much smaller stack.
+        emulator().strict(false);
         assertThat(faultOf(() -> start("faults").call("recurse", 1_000_000)))
                 .hasMessageContaining("Stack overflow, in recurse");
     }

@@ -65,6 +65,9 @@ record Figure(String key, double value, Bound bound, double target) {
                 reported(
                         "start_with_log4j_core_vs_empty_java",
                         samples.ratio("start.withLog4jCoreMillis", "start.emptyMillis")),
-                atMost("emulator_rpc_vs_ping_pong", samples.ratio("emulator.rpc", "emulator.pingPong"), 3));
+                atMost("emulator_rpc_vs_ping_pong", samples.ratio("emulator.rpc", "emulator.pingPong"), 3),
+                atMost("strict_vs_default", samples.ratio("histogram.strict", "histogram.default"), 20),
+                reported("strict_bytes_per_heap_byte", samples.median("histogram.strictBytesPerHeapByte")),
+                reported("strict_mib_after_free", samples.median("histogram.strictFreedMebibytes")));
     }
 }

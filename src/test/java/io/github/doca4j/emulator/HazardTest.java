@@ -8,13 +8,8 @@ import io.github.doca4j.Dpa;
 import io.github.doca4j.DpaApp;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.DpaTest;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.logging.log4j.Level;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,10 +24,13 @@ abstract class HazardTest extends DpaTest {
 
     private boolean isStrict;
 
+    /** These rules need no instrumentation, so the app has none in either mode. */
     final Dpa startIn(boolean strict) {
+        emulator().strict(false);
+        DpaApp app = Apps.get("hazards");
         isStrict = strict;
         emulator().strict(strict);
-        return startLogging(Apps.get("hazards"));
+        return startLogging(app);
     }
 
     /** The suite's logger is off, and with it the kernels' log calls would do nothing. */
@@ -56,15 +54,6 @@ abstract class HazardTest extends DpaTest {
 
     /** {@return how a hazard names the line of hazards.c that has the comment} */
     static String place(String comment, String kernel) {
-        try {
-            List<String> lines = Files.readAllLines(Apps.source("hazards"));
-            int index = IntStream.range(0, lines.size())
-                    .filter(i -> lines.get(i).endsWith("/* " + comment + " */"))
-                    .findFirst()
-                    .orElseThrow();
-            return "hazards.c:" + (index + 1) + ", in " + kernel + ": ";
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Apps.line("hazards", comment) + ", in " + kernel + ": ";
     }
 }

@@ -18,7 +18,8 @@ class HeapTest extends DpaTest {
 
     @BeforeEach
     void startDpa() {
-        emulator();
+        // Strict mode leaves gaps, and does not use a hole again at once.
+        emulator().strict(false);
         dpa = start("basics");
     }
 

@@ -2,11 +2,17 @@ package io.github.doca4j.testing;
 
 import io.github.doca4j.DpaApp;
 import io.github.doca4j.internal.app.Checksum;
+import io.github.doca4j.internal.load.Loader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
-/** The test kernels, each built once. */
+/** The test kernels, each built once for each of the emulator's modes. */
 public final class Apps {
     private static final Map<String, DpaApp> BUILT = new ConcurrentHashMap<>();
 
@@ -24,6 +30,20 @@ public final class Apps {
     }
 
     public static DpaApp get(String name) {
-        return BUILT.computeIfAbsent(name, _ -> DpaApp.compile(source(name)));
+        return BUILT.computeIfAbsent(name + Loader.hasDeviceLimits(), _ -> DpaApp.compile(source(name)));
+    }
+
+    /** {@return "name.c:line" for the line that ends with the comment} */
+    public static String line(String name, String comment) {
+        try {
+            List<String> lines = Files.readAllLines(source(name));
+            int index = IntStream.range(0, lines.size())
+                    .filter(i -> lines.get(i).endsWith("/* " + comment + " */"))
+                    .findFirst()
+                    .orElseThrow();
+            return name + ".c:" + (index + 1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

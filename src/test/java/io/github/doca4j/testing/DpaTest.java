@@ -60,8 +60,14 @@ public abstract class DpaTest {
     }
 
     protected final void assertHazard(String... texts) {
+        assertHazards(1, texts);
+    }
+
+    /** This many more have been listed, and the last has the texts. */
+    protected final void assertHazards(int count, String... texts) {
+        expectedHazards += count;
         assertThat(emulator().hazards())
-                .hasSize(++expectedHazards)
+                .hasSize(expectedHazards)
                 .last()
                 .asString()
                 .contains(texts);

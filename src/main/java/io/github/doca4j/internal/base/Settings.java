@@ -16,6 +16,7 @@ public final class Settings {
     public static final String RELEASE = "doca4j.emulator.release";
     public static final String WATCHDOG = "doca4j.emulator.watchdog.ms";
     public static final String RPC_LIMIT = "doca4j.emulator.rpc.limit.ms";
+    public static final String COVERAGE = "doca4j.emulator.coverage";
     public static final String STRICT = "doca4j.emulator.strict";
 
     private Settings() {}

@@ -1,14 +1,16 @@
 /*
- * Just enough of the CUDA driver to have a context. The real libdoca_gpunetio links to libcuda, so doca4j looks these
- * up through it, and a real CUDA in the same process is not disturbed.
+ * Just enough of the CUDA driver to have a context and to copy. The real libdoca_gpunetio links to libcuda, so doca4j
+ * looks these up through it, and a real CUDA in the same process is not disturbed.
  */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "gpu.h"
 
 enum {
     SUCCESS,
+    OUT_OF_MEMORY = 2,
     NOT_INITIALIZED = 3,
     INVALID_DEVICE = 101,
     INVALID_CONTEXT = 201
@@ -72,4 +74,47 @@ int cuCtxPopCurrent_v2(void **context) {
     pushed--;
     *context = &retained;
     return SUCCESS;
+}
+
+/* A copy is put off until the next call on its stream, so that a caller who does not synchronise sees no bytes. */
+struct stream {
+    void *target;
+    const void *source;
+    size_t bytes;
+};
+
+int cuStreamCreate(void **stream, unsigned flags) {
+    (void)flags;
+    if (!doca4j_emu_has_cuda_context())
+        return INVALID_CONTEXT;
+    *stream = calloc(1, sizeof(struct stream));
+    return *stream ? SUCCESS : OUT_OF_MEMORY;
+}
+
+static int enqueue(struct stream *stream, struct stream next) {
+    if (!doca4j_emu_has_cuda_context())
+        return INVALID_CONTEXT;
+    if (stream->bytes > 0)
+        memcpy(stream->target, stream->source, stream->bytes);
+    *stream = next;
+    return SUCCESS;
+}
+
+int cuStreamSynchronize(void *stream) {
+    return enqueue(stream, (struct stream){0});
+}
+
+int cuStreamDestroy_v2(void *stream) {
+    int result = cuStreamSynchronize(stream);
+    if (result == SUCCESS)
+        free(stream);
+    return result;
+}
+
+int cuMemcpyHtoDAsync_v2(unsigned long long target, const void *source, size_t bytes, void *stream) {
+    return enqueue(stream, (struct stream){(void *)(uintptr_t)target, source, bytes});
+}
+
+int cuMemcpyDtoHAsync_v2(void *target, unsigned long long source, size_t bytes, void *stream) {
+    return enqueue(stream, (struct stream){target, (const void *)(uintptr_t)source, bytes});
 }

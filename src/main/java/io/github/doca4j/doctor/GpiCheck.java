@@ -3,6 +3,7 @@ package io.github.doca4j.doctor;
 import io.github.doca4j.MissingFunctionException;
 import io.github.doca4j.gpi.GpiCompatibility;
 import io.github.doca4j.internal.base.Settings;
+import io.github.doca4j.internal.gpi.GpiInstall;
 import io.github.doca4j.internal.load.Install;
 import io.github.doca4j.internal.load.Loader;
 import io.github.doca4j.internal.load.Version;
@@ -45,16 +46,25 @@ final class GpiCheck {
                     SymbolCheck.describe(missing) + "\n" + whyMissing(missing.getFirst()),
                     "Install DOCA's GPI, GPUNetIO and Verbs libraries from one release, and the CUDA driver.");
         }
+        List<String> problems = GpiInstall.check().problems();
+        if (!problems.isEmpty()) {
+            return new Finding(
+                    "gpi",
+                    Finding.Status.WARNING,
+                    String.join("\n", problems),
+                    "Install GPI's libraries and headers from one release, and a C compiler. If a function still differs, report it with this output.");
+        }
         GpiCompatibility compatibility = GpiCompatibility.check();
         if (!compatibility.isUsable()) {
             return new Finding(
                     "gpi",
-                    Finding.Status.WARNING,
-                    compatibility.toString(),
-                    "Install GPI's libraries and headers from one release, and a C compiler. If a function still differs, report it with this output.");
+                    Finding.Status.ABSENT,
+                    "GPI is installed, but cannot run: " + compatibility,
+                    "For GPI, use a machine that has both a device with a DPA and an NVIDIA GPU.");
         }
         return Finding.ok(
-                "gpi", "libdoca_gpi loads, its header agrees with the bindings, and its libraries have one version");
+                "gpi",
+                "libdoca_gpi loads, its header agrees with the bindings, its libraries have one version, and there is a device and a GPU");
     }
 
     /** A library that does not load, say for want of CUDA, lacks all its functions, and the loader knows why. */

@@ -14,9 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** A GPU's primary CUDA context, which is the one that the CUDA runtime uses too. */
 final class Cuda {
     private static final int ADDRESS_CAPACITY = 32;
+    private static final long STAGING_BYTES = 1 << 20;
 
     final String pciAddress;
     private final MemorySegment context;
+    /** The default stream would wait for the user's kernels, and those of GPI may run for ever. */
+    private final MemorySegment stream;
 
     /** Initialises CUDA, and holds the context until the node closes. */
     Cuda(Setup setup, @Nullable String wanted) {
@@ -36,6 +39,50 @@ final class Cuda {
             check("cuDevicePrimaryCtxRetain", cuda_driver_h.cuDevicePrimaryCtxRetain(out, device));
             context = out.get(ADDRESS, 0);
             setup.onCloseRun(() -> cuda_driver_h.cuDevicePrimaryCtxRelease_v2(device));
+            check(
+                    "cuStreamCreate",
+                    current(() -> cuda_driver_h.cuStreamCreate(out, cuda_driver_h.CU_STREAM_NON_BLOCKING())));
+            MemorySegment created = out.get(ADDRESS, 0);
+            stream = created;
+            setup.onCloseRun(() -> current(() -> cuda_driver_h.cuStreamDestroy_v2(created)));
+        }
+    }
+
+    /** Throws what opening the first GPU would, if CUDA has none. It creates no context. */
+    static void requireGpu() {
+        check("cuInit", cuda_driver_h.cuInit(0));
+        try (Arena arena = Arena.ofConfined()) {
+            check("cuDeviceGet", cuda_driver_h.cuDeviceGet(arena.allocate(JAVA_INT), 0));
+        }
+    }
+
+    /** Copies through memory of its own, since the caller's may be on Java's heap, or be freed under the stream. */
+    void copy(long address, MemorySegment host, boolean toGpu) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment staging = arena.allocate(Math.min(host.byteSize(), STAGING_BYTES));
+            for (long done = 0; done < host.byteSize(); done += STAGING_BYTES) {
+                MemorySegment piece = host.asSlice(done, Math.min(STAGING_BYTES, host.byteSize() - done));
+                if (toGpu) {
+                    staging.copyFrom(piece);
+                }
+                transfer(address + done, staging, piece.byteSize(), toGpu);
+                if (!toGpu) {
+                    piece.copyFrom(staging.asSlice(0, piece.byteSize()));
+                }
+            }
+        }
+    }
+
+    private void transfer(long address, MemorySegment staging, long bytes, boolean toGpu) {
+        int result = current(() -> {
+            int queued = toGpu
+                    ? cuda_driver_h.cuMemcpyHtoDAsync_v2(address, staging, bytes, stream)
+                    : cuda_driver_h.cuMemcpyDtoHAsync_v2(staging, address, bytes, stream);
+            return queued != 0 ? queued : cuda_driver_h.cuStreamSynchronize(stream);
+        });
+        if (result != 0) {
+            throw new DocaException("Copying " + (toGpu ? "to" : "from") + " the GPU failed with CUDA error " + result
+                    + ". After a kernel has crashed, CUDA fails every call until the process ends.");
         }
     }
 

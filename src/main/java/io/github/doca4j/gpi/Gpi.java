@@ -8,6 +8,7 @@ import io.github.doca4j.Device;
 import io.github.doca4j.DocaException;
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.gpi.GpiCalls;
+import io.github.doca4j.internal.gpi.GpiInstall;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeSpec;
@@ -160,10 +161,10 @@ public final class Gpi extends Resource {
         /**
          * Starts the instance.
          *
-         * @throws DocaException if GPI is not installed, or {@link GpiCompatibility} finds a problem
+         * @throws DocaException if GPI is not installed, or {@link GpiCompatibility} finds a problem with the install
          */
         public Gpi start() {
-            GpiCalls calls = GpiCompatibility.check().require(skipsHeaderCheck);
+            GpiCalls calls = GpiInstall.check().require(skipsHeaderCheck);
             Node parent = Internals.node(device);
             return new NodeSpec("Gpi", List.of(parent)).withOwnLock().create(setup -> {
                 MemorySegment gpi = setup.acquire(

@@ -10,6 +10,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.github.doca4j.Resource;
+import io.github.doca4j.internal.base.Sizes;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.ScopeMemory;
 import io.github.doca4j.internal.own.Setup;
@@ -26,7 +27,7 @@ public final class GpuMemory extends Resource {
 
     /** Where the memory lies, and who can reach it. */
     public enum Placement {
-        /** On the GPU, and out of the CPU's reach. */
+        /** On the GPU. The CPU reaches it only by copying. */
         GPU,
         /** On the GPU, and mapped for the CPU too. That needs GDRCopy. */
         GPU_AND_CPU,
@@ -96,10 +97,36 @@ public final class GpuMemory extends Resource {
     /** {@return the memory as the CPU sees it, until it is closed} */
     public MemorySegment segment() {
         if (segment == null) {
-            throw new IllegalStateException(
-                    "The CPU cannot reach " + this + ". Allocate it as GPU_AND_CPU or CPU_AND_GPU.");
+            throw new IllegalStateException("The CPU cannot reach " + this
+                    + ". Use read and write, or allocate it as GPU_AND_CPU or CPU_AND_GPU.");
         }
         return segment;
+    }
+
+    /** Copies all of the segment to the offset, wherever the memory lies. It does not wait for CUDA kernels. */
+    public void write(long offset, MemorySegment source) {
+        copy(offset, source, true);
+    }
+
+    /** Fills the segment from the offset, wherever the memory lies. It does not wait for CUDA kernels. */
+    public void read(long offset, MemorySegment target) {
+        if (target.isReadOnly()) {
+            throw new IllegalArgumentException("The target segment is read-only.");
+        }
+        copy(offset, target, false);
+    }
+
+    private void copy(long offset, MemorySegment host, boolean toGpu) {
+        Sizes.requireWithin(offset, host.byteSize(), byteSize, this);
+        Internals.node(this).run(() -> {
+            if (placement != Placement.CPU_AND_GPU) {
+                gpu.cuda.copy(address + offset, host, toGpu);
+            } else if (toGpu) {
+                MemorySegment.copy(host, 0, segment(), offset, host.byteSize());
+            } else {
+                MemorySegment.copy(segment(), offset, host, 0, host.byteSize());
+            }
+        });
     }
 
     /** {@return a dma-buf for it, if the kernel and the driver have those} Without one, RDMA needs nvidia-peermem. */

@@ -19,6 +19,7 @@ import io.github.doca4j.rdma.RdmaPort;
 import io.github.doca4j.verbs.ProtectionDomain;
 import io.github.doca4j.verbs.QueuePair;
 import io.github.doca4j.verbs.VerbsContext;
+import java.lang.foreign.MemorySegment;
 import java.util.Random;
 
 /** The steps of a {@link World} that are about RDMA, message queues, verbs and GPI. */
@@ -74,8 +75,10 @@ record NetworkSteps(World world, Random random) {
                                 .channels(8)));
             }
             case GPI_BIND -> {
-                GpiBind bind = add(pick(GpiDomain.class)
-                        .bind(add(pick(Gpu.class).allocate(64, GpuMemory.Placement.GPU)), Access.REMOTE_READ));
+                GpiDomain domain = pick(GpiDomain.class);
+                GpuMemory memory = add(pick(Gpu.class).allocate(64, GpuMemory.Placement.GPU));
+                memory.write(0, MemorySegment.ofArray(new byte[64]));
+                GpiBind bind = add(domain.bind(memory, Access.REMOTE_READ));
                 bind.attachPeer(0, bind.export());
             }
             case GPI_CHANNEL -> {

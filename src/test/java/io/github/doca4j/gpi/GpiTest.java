@@ -11,19 +11,23 @@ import io.github.doca4j.DocaException;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.emulator.GpuStandIn;
 import io.github.doca4j.emulator.NativeCall;
+import io.github.doca4j.emulator.Profile;
 import io.github.doca4j.internal.gpi.GpiCalls;
 import io.github.doca4j.rdma.MemoryDescriptor;
 import io.github.doca4j.testing.DpaTest;
 import io.github.doca4j.testing.Meeting;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.apache.logging.log4j.Level;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** These need the GPU stand-in, so they run on the emulator only. */
@@ -64,6 +68,39 @@ class GpiTest extends DpaTest {
         kernels.forEach(GpuStandIn::flush);
         assertThat(kernels).extracting(kernel -> kernel.counter(0)).containsOnly(1024L);
         assertThat(far.bytes()).isEqualTo(data);
+    }
+
+    @ParameterizedTest
+    @EnumSource(GpuMemory.Placement.class)
+    void memoryCanBeCopiedWhereverItLies(GpuMemory.Placement placement) {
+        byte[] data = new byte[(2 << 20) + 5];
+        new Random(1).nextBytes(data);
+        GpuMemory memory = Gpu.open(doca).allocate(data.length + 3, placement);
+        memory.write(3, MemorySegment.ofArray(data));
+        memory.write(memory.byteSize(), MemorySegment.ofArray(new byte[0]));
+        // The emulated GPU's memory is the host's, so the test can look at it behind the copies' back.
+        MemorySegment onGpu = MemorySegment.ofAddress(memory.address()).reinterpret(memory.byteSize());
+        assertThat(onGpu.asSlice(3).mismatch(MemorySegment.ofArray(data))).isEqualTo(-1);
+        MemorySegment back = doca.allocate(data.length - 1);
+        memory.read(4, back);
+        assertThat(back.mismatch(onGpu.asSlice(4))).isEqualTo(-1);
+
+        assertRefused(IndexOutOfBoundsException.class, () -> memory.write(5, back), "do not fit");
+        assertRefused(IndexOutOfBoundsException.class, () -> memory.read(-1, back), "do not fit");
+        assertRefused(IllegalArgumentException.class, () -> memory.read(0, back.asReadOnly()), "read-only");
+        memory.close();
+        assertRefused(IllegalStateException.class, () -> memory.read(0, back), "closed");
+    }
+
+    @Test
+    void itIsNotUsableWithoutADevice() {
+        assertThat(GpiCompatibility.check().problems()).isEmpty();
+        emulator().profile(Profile.BLUEFIELD_2);
+        assertThat(GpiCompatibility.check().isUsable()).isFalse();
+        assertThat(GpiCompatibility.check().problems())
+                .singleElement()
+                .asString()
+                .contains("No device has a DPA");
     }
 
     static final class Remote {

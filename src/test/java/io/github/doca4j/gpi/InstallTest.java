@@ -6,6 +6,7 @@ import io.github.doca4j.Device;
 import io.github.doca4j.Doca;
 import io.github.doca4j.DocaException;
 import io.github.doca4j.Launch;
+import io.github.doca4j.cli.Main;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;
 import io.github.doca4j.testing.DpaTest;
@@ -133,6 +134,23 @@ class InstallTest {
     void aLibraryOfAnotherVersionIsNamed() throws IOException {
         edit("lib/pkgconfig/doca-verbs.pc", text -> text.replaceAll("Version: .*", "Version: 3.5.0001"));
         assertThat(probe().get("opt-in")).contains("doca-verbs: 3.5.0001");
+    }
+
+    /** The CUDA driver of a machine without a GPU fails to initialise, with CUDA_ERROR_NO_DEVICE. */
+    @Test
+    void withoutAGpuTheDoctorDoesNotCallGpiUsable() throws IOException {
+        Path library = home.resolve("lib/libdoca_gpunetio.so");
+        Path driver = Files.writeString(directory.resolve("driver.c"), "int cuInit(unsigned flags) { return 100; }");
+        Path real = library.toRealPath();
+        Files.delete(library);
+        Child.of("cc", "-shared", "-fPIC", "-o", library, driver, "-Wl,--no-as-needed", real)
+                .with("-Wl,-rpath," + real.getParent())
+                .succeed();
+        assertThat(Child.java(Main.class, "-Ddoca4j.backend=auto")
+                        .with("doctor")
+                        .env("DOCA_HOME", home)
+                        .succeed())
+                .contains("GPI is installed, but cannot run: cuInit failed with CUDA error 100");
     }
 
     @Test

@@ -20,6 +20,15 @@ public class cuda_driver_h extends cuda_driver_h$shared {
 
     static final Arena LIBRARY_ARENA = Arena.ofAuto();
 
+    private static final int CU_STREAM_NON_BLOCKING = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_STREAM_NON_BLOCKING 1
+     * }
+     */
+    public static int CU_STREAM_NON_BLOCKING() {
+        return CU_STREAM_NON_BLOCKING;
+    }
 
     private static class cuInit {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -499,6 +508,313 @@ public class cuda_driver_h extends cuda_driver_h$shared {
                 traceDowncall("cuCtxPopCurrent_v2", context);
             }
             return (int)mh$.invokeExact(context);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class cuStreamCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            cuda_driver_h.C_INT,
+            cuda_driver_h.C_POINTER,
+            cuda_driver_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("cuStreamCreate");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int cuStreamCreate(void **stream, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuStreamCreate$descriptor() {
+        return cuStreamCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int cuStreamCreate(void **stream, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuStreamCreate$handle() {
+        return cuStreamCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int cuStreamCreate(void **stream, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuStreamCreate$address() {
+        return cuStreamCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int cuStreamCreate(void **stream, unsigned int flags)
+     * }
+     */
+    public static int cuStreamCreate(MemorySegment stream, int flags) {
+        var mh$ = cuStreamCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamCreate", stream, flags);
+            }
+            return (int)mh$.invokeExact(stream, flags);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class cuStreamSynchronize {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            cuda_driver_h.C_INT,
+            cuda_driver_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("cuStreamSynchronize");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int cuStreamSynchronize(void *stream)
+     * }
+     */
+    public static FunctionDescriptor cuStreamSynchronize$descriptor() {
+        return cuStreamSynchronize.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int cuStreamSynchronize(void *stream)
+     * }
+     */
+    public static MethodHandle cuStreamSynchronize$handle() {
+        return cuStreamSynchronize.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int cuStreamSynchronize(void *stream)
+     * }
+     */
+    public static MemorySegment cuStreamSynchronize$address() {
+        return cuStreamSynchronize.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int cuStreamSynchronize(void *stream)
+     * }
+     */
+    public static int cuStreamSynchronize(MemorySegment stream) {
+        var mh$ = cuStreamSynchronize.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamSynchronize", stream);
+            }
+            return (int)mh$.invokeExact(stream);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class cuStreamDestroy_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            cuda_driver_h.C_INT,
+            cuda_driver_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("cuStreamDestroy_v2");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int cuStreamDestroy_v2(void *stream)
+     * }
+     */
+    public static FunctionDescriptor cuStreamDestroy_v2$descriptor() {
+        return cuStreamDestroy_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int cuStreamDestroy_v2(void *stream)
+     * }
+     */
+    public static MethodHandle cuStreamDestroy_v2$handle() {
+        return cuStreamDestroy_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int cuStreamDestroy_v2(void *stream)
+     * }
+     */
+    public static MemorySegment cuStreamDestroy_v2$address() {
+        return cuStreamDestroy_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int cuStreamDestroy_v2(void *stream)
+     * }
+     */
+    public static int cuStreamDestroy_v2(MemorySegment stream) {
+        var mh$ = cuStreamDestroy_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamDestroy_v2", stream);
+            }
+            return (int)mh$.invokeExact(stream);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class cuMemcpyHtoDAsync_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            cuda_driver_h.C_INT,
+            cuda_driver_h.C_LONG_LONG,
+            cuda_driver_h.C_POINTER,
+            cuda_driver_h.C_LONG,
+            cuda_driver_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("cuMemcpyHtoDAsync_v2");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int cuMemcpyHtoDAsync_v2(unsigned long long target, const void *source, unsigned long bytes, void *stream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyHtoDAsync_v2$descriptor() {
+        return cuMemcpyHtoDAsync_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int cuMemcpyHtoDAsync_v2(unsigned long long target, const void *source, unsigned long bytes, void *stream)
+     * }
+     */
+    public static MethodHandle cuMemcpyHtoDAsync_v2$handle() {
+        return cuMemcpyHtoDAsync_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int cuMemcpyHtoDAsync_v2(unsigned long long target, const void *source, unsigned long bytes, void *stream)
+     * }
+     */
+    public static MemorySegment cuMemcpyHtoDAsync_v2$address() {
+        return cuMemcpyHtoDAsync_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int cuMemcpyHtoDAsync_v2(unsigned long long target, const void *source, unsigned long bytes, void *stream)
+     * }
+     */
+    public static int cuMemcpyHtoDAsync_v2(long target, MemorySegment source, long bytes, MemorySegment stream) {
+        var mh$ = cuMemcpyHtoDAsync_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyHtoDAsync_v2", target, source, bytes, stream);
+            }
+            return (int)mh$.invokeExact(target, source, bytes, stream);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class cuMemcpyDtoHAsync_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            cuda_driver_h.C_INT,
+            cuda_driver_h.C_POINTER,
+            cuda_driver_h.C_LONG_LONG,
+            cuda_driver_h.C_LONG,
+            cuda_driver_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("cuMemcpyDtoHAsync_v2");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int cuMemcpyDtoHAsync_v2(void *target, unsigned long long source, unsigned long bytes, void *stream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyDtoHAsync_v2$descriptor() {
+        return cuMemcpyDtoHAsync_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int cuMemcpyDtoHAsync_v2(void *target, unsigned long long source, unsigned long bytes, void *stream)
+     * }
+     */
+    public static MethodHandle cuMemcpyDtoHAsync_v2$handle() {
+        return cuMemcpyDtoHAsync_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int cuMemcpyDtoHAsync_v2(void *target, unsigned long long source, unsigned long bytes, void *stream)
+     * }
+     */
+    public static MemorySegment cuMemcpyDtoHAsync_v2$address() {
+        return cuMemcpyDtoHAsync_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int cuMemcpyDtoHAsync_v2(void *target, unsigned long long source, unsigned long bytes, void *stream)
+     * }
+     */
+    public static int cuMemcpyDtoHAsync_v2(MemorySegment target, long source, long bytes, MemorySegment stream) {
+        var mh$ = cuMemcpyDtoHAsync_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyDtoHAsync_v2", target, source, bytes, stream);
+            }
+            return (int)mh$.invokeExact(target, source, bytes, stream);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

@@ -1,6 +1,7 @@
 package io.github.doca4j;
 
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_memset;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.github.doca4j.internal.base.Sizes;
 import io.github.doca4j.internal.call.KernelType;
@@ -10,6 +11,7 @@ import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeSpec;
 import java.lang.foreign.MemorySegment;
+import java.util.HexFormat;
 import java.util.List;
 
 /**
@@ -18,6 +20,9 @@ import java.util.List;
  */
 @KernelType(KernelType.ADDRESS)
 public final class DeviceBuffer extends Resource {
+    private static final int DUMP_BYTES = 256;
+    private static final int DUMP_LINE_BYTES = 16;
+
     private final long byteSize;
 
     private DeviceBuffer(Node node, long address, long byteSize, boolean isSlice) {
@@ -156,6 +161,21 @@ public final class DeviceBuffer extends Resource {
     /** {@return a copy of its contents} */
     public long[] toLongArray() {
         return read(0, new long[count(Long.BYTES)]);
+    }
+
+    /** {@return its first 256 bytes in hexadecimal and as text, 16 to a line} A slice shows another part. */
+    public String hexDump() {
+        byte[] bytes = read(0, new byte[(int) Math.min(byteSize, DUMP_BYTES)]);
+        StringBuilder dump = new StringBuilder();
+        for (int start = 0; start < bytes.length; start += DUMP_LINE_BYTES) {
+            int end = Math.min(start + DUMP_LINE_BYTES, bytes.length);
+            dump.append("%04x  %-47s  %s\n"
+                    .formatted(
+                            start,
+                            HexFormat.ofDelimiter(" ").formatHex(bytes, start, end),
+                            new String(bytes, start, end - start, ISO_8859_1).replaceAll("[^ -~]", ".")));
+        }
+        return dump + (byteSize > DUMP_BYTES ? "and " + (byteSize - DUMP_BYTES) + " more bytes\n" : "");
     }
 
     private int count(int elementBytes) {

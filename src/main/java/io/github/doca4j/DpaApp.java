@@ -120,6 +120,15 @@ public final class DpaApp {
                         "The app " + name() + " has no manifest to describe " + name + ".")));
     }
 
+    /**
+     * {@return the size in bytes of a struct on the device}, by its tag or typedef name
+     *
+     * @throws IllegalArgumentException listing the structs of the app's manifest, if it has no such one
+     */
+    public long sizeOf(String struct) {
+        return image.struct(struct).size();
+    }
+
     @Override
     public String toString() {
         return functions().stream().map(function -> "\n  " + function).collect(joining("", "DpaApp " + name(), ""));

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.doca4j.testing.DpaTest;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
 
 @SuppressWarnings("ArrayRecordComponent")
 class BindingTest extends DpaTest {
@@ -301,6 +304,23 @@ class BindingTest extends DpaTest {
                 "no function " + name,
                 "uint64_t area(shape s)",
                 "void raise_signal(struct signal signal)");
+    }
+
+    /** Java cannot spell the name that Kotlin gives to a method with an unsigned type. */
+    @Test
+    void aKotlinMethodWithAnUnsignedTypeBinds() throws ReflectiveOperationException {
+        int publicAbstract = Opcodes.ACC_PUBLIC | Opcodes.ACC_ABSTRACT;
+        ClassWriter writer = new ClassWriter(0);
+        writer.visit(
+                Opcodes.V17,
+                publicAbstract | Opcodes.ACC_INTERFACE,
+                "io/github/doca4j/Unsigned",
+                null,
+                "java/lang/Object",
+                null);
+        writer.visitMethod(publicAbstract, "sync-s-VKNKU", "()J", null, null);
+        Class<?> unsigned = MethodHandles.lookup().defineClass(writer.toByteArray());
+        assertThat(unsigned.getMethods()[0].invoke(dpa.bind(unsigned))).isEqualTo(8L);
     }
 
     private static Runnable insideAccessor;

@@ -81,7 +81,8 @@ class ScopeTest extends DpaTest {
         Dpa dpa = start("basics");
         dpa.allocate(1).close();
         dpa.allocate(2);
-        assertThat(doca.tree().replaceAll("#\\d+", "")).isEqualTo("Doca\n  Device\n    Dpa\n      DeviceBuffer\n");
+        assertThat(doca.tree().replaceAll("#\\d+|\\[.*", ""))
+                .isEqualTo("Doca\n  Device\n    Dpa\n      DeviceBuffer\n");
     }
 
     @Test

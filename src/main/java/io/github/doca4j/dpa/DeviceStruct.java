@@ -1,22 +1,13 @@
 package io.github.doca4j.dpa;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.app.CType;
-import io.github.doca4j.internal.call.Codec;
 import io.github.doca4j.internal.call.KernelType;
-import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.context.Heap;
 import io.github.doca4j.internal.own.Internals;
-import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeSpec;
-import io.github.doca4j.internal.own.Owned;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.internal.own.Teardown;
-import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -30,17 +21,26 @@ import java.util.List;
  */
 @KernelType(KernelType.ADDRESS)
 public final class DeviceStruct<R extends Record> extends Resource {
-    private final Class<? extends R> record;
-    private final CType type;
-    private final Codec codec;
-    /** Guarded by the context's lock. */
-    private List<Owned> named = List.of();
+    private final StructType<R> type;
+    private final StructArray<R> content;
 
-    private DeviceStruct(Setup setup, Class<? extends R> record, CType type, Codec codec) {
-        super(setup.node(), Heap.allocate(setup, type.size()));
-        this.record = record;
+    private DeviceStruct(Setup setup, StructType<R> type) {
+        super(setup.node(), Heap.allocate(setup, type.byteSize()));
         this.type = type;
-        this.codec = codec;
+        content = new StructArray<>(type, new RecordMemory.InHeap(this), 1);
+    }
+
+    /**
+     * Allocates a struct of zeros, for a record that can only be made later.
+     *
+     * @param struct the tag or typedef name in C
+     * @throws IllegalArgumentException if the app's manifest has no such struct, or the record does not match it
+     */
+    public static <R extends Record> DeviceStruct<R> allocate(Dpa dpa, String struct, Class<R> record) {
+        DeviceStruct<R> created = create(dpa, struct, record);
+        return Teardown.closingOnFailure(
+                created,
+                () -> Heap.write(Internals.node(created), Internals.deviceValue(created), created.type.zeros(1)));
     }
 
     /**
@@ -50,16 +50,17 @@ public final class DeviceStruct<R extends Record> extends Resource {
      * @throws IllegalArgumentException if the app's manifest has no such struct, or the record does not match it
      */
     public static <R extends Record> DeviceStruct<R> upload(Dpa dpa, String struct, R value) {
-        Node context = Internals.node(dpa);
-        CType type = Context.of(context).app().struct(struct);
         @SuppressWarnings("unchecked")
-        Class<? extends R> record = (Class<? extends R>) value.getClass();
-        Codec codec = Codec.of(record, type, type.spelling());
-        DeviceStruct<R> created = new NodeSpec("DeviceStruct", List.of(context))
-                .touchingNoDevice()
-                .create(setup -> new DeviceStruct<>(setup, record, type, codec));
+        DeviceStruct<R> created = create(dpa, struct, (Class<R>) value.getClass());
         // The record's accessors are users' code, so they run after the locks of the creation.
         return Teardown.closingOnFailure(created, () -> created.write(value));
+    }
+
+    private static <R extends Record> DeviceStruct<R> create(Dpa dpa, String struct, Class<R> record) {
+        StructType<R> type = new StructType<>(dpa, struct, record);
+        return new NodeSpec("DeviceStruct", List.of(Internals.node(dpa)))
+                .touchingNoDevice()
+                .create(setup -> new DeviceStruct<>(setup, type));
     }
 
     /**
@@ -67,37 +68,16 @@ public final class DeviceStruct<R extends Record> extends Resource {
      * the old value named are no longer protected from a running thread, so write while its threads are idle.
      */
     public void write(R value) {
-        Node node = Internals.node(this);
-        MemorySegment bytes = bytes();
-        List<Owned> resources = new ArrayList<>();
-        codec.write(record.cast(value), bytes, 0, resource -> {
-            resources.add(resource);
-            return Context.of(node).admit(resource);
-        });
-        node.run(() -> {
-            node.name(resources.stream().map(Internals::node).toList());
-            named = resources;
-            Heap.write(node, Internals.deviceValue(this), bytes);
-        });
+        content.set(0, value);
     }
 
     /** {@return what the struct holds now} */
     public R read() {
-        Node node = Internals.node(this);
-        MemorySegment bytes = bytes();
-        List<Owned> resources = node.get(() -> {
-            Heap.read(node, Internals.deviceValue(this), bytes);
-            return named;
-        });
-        return record.cast(requireNonNull(codec.read(bytes, 0, resources)));
-    }
-
-    private MemorySegment bytes() {
-        return MemorySegment.ofArray(new byte[Math.toIntExact(type.size())]);
+        return content.get(0);
     }
 
     @Override
     protected String details() {
-        return type + ", " + type.size() + " bytes";
+        return type + ", " + type.byteSize() + " bytes";
     }
 }

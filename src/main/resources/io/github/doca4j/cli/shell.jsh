@@ -24,3 +24,18 @@ void devices() {
 void tree() {
     System.out.print(doca.tree());
 }
+
+void show(DeviceBuffer buffer) {
+    System.out.print(buffer.hexDump());
+}
+
+<R extends Record> void show(DeviceBuffer buffer, String struct, Class<R> record) {
+    StructArray<R> array = StructArray.of(buffer, struct, record);
+    int shown = Math.min(array.length(), 32);
+    for (int i = 0; i < shown; i++) {
+        System.out.println("[" + i + "] " + array.get(i));
+    }
+    if (shown < array.length()) {
+        System.out.println("and " + (array.length() - shown) + " more");
+    }
+}

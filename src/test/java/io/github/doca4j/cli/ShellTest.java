@@ -55,6 +55,8 @@ class ShellTest {
                 }
                 System.out.println("edited " + scale(dpa = start(3)));
                 tree()
+                show(dpa.upload(new byte[] {72, 105}))
+                show(dpa.upload(new int[2 * 33]), "pair", Pair.class)
                 record Pair(int b, int a, int extra) {}
                 record Pair(int b, int a) {}
                 System.out.println("redefined " + dpa.bind(Kernels.class).add(new Pair(4, 5)));
@@ -78,6 +80,9 @@ class ShellTest {
                         "crashed true",
                         "edited 21",
                         "      DeviceBuffer#",
+                        "0000  48 69 ",
+                        "[31] Pair[",
+                        "and 1 more",
                         "redefined 9",
                         "after reset true true");
         assertThat(result.status()).isEqualTo(3);

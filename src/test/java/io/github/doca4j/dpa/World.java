@@ -46,6 +46,8 @@ final class World {
         EVENT,
         CHAIN,
         STRUCT,
+        EMPTY_STRUCT,
+        STRUCT_ARRAY,
         TABLE,
         THREAD,
         GROUP,
@@ -246,6 +248,21 @@ final class World {
                                 .get(random.nextInt(SyncEvent.Direction.values().length))));
             case CHAIN -> add(pick(Dpa.class, random).newChain());
             case STRUCT -> add(DeviceStruct.upload(pick(Dpa.class, random), "job", job(random)));
+            case EMPTY_STRUCT -> {
+                // Steps pick any struct for a thread, so this one is added only once it is filled.
+                DeviceStruct<Job> empty = DeviceStruct.allocate(pick(Dpa.class, random), "job", Job.class);
+                empty.write(job(random));
+                add(empty);
+            }
+            case STRUCT_ARRAY -> {
+                long size = APP.sizeOf("job");
+                Dpa dpa = pick(Dpa.class, random);
+                long bytes = Math.ceilDiv(BUFFER_BYTES, size) * size;
+                StructArray<Job> jobs = random.nextBoolean()
+                        ? StructArray.of(add(dpa.upload(new byte[(int) bytes])), "job", Job.class)
+                        : StructArray.of(add(HostMemory.allocate(dpa, bytes)), "job", Job.class);
+                jobs.set(jobs.length() - 1, job(random));
+            }
             case REWRITE -> {
                 // The same event as before: a running thread is protected only from the closing of what is named now.
                 DeviceStruct<Job> struct = pick(DeviceStruct.class, random);

@@ -74,7 +74,9 @@ public final class AppFunctions {
         return BoundInterface.define(contract, targets);
     }
 
-    private String functionOf(String method) {
+    private String functionOf(String compiledName) {
+        // Kotlin adds a hyphen and a hash to the name of a method that has an unsigned type.
+        String method = compiledName.split("-", 2)[0];
         if (app.has(method)) {
             return method;
         }
@@ -104,8 +106,7 @@ public final class AppFunctions {
         MethodType type = methodType(
                         launchTypes.description().isInstance(first) ? launchTypes.result() : long.class,
                         arguments.stream()
-                                .<Class<?>>map(argument ->
-                                        argument instanceof MemorySegment ? MemorySegment.class : argument.getClass())
+                                .<Class<?>>map(AppFunctions::declaredType)
                                 .toList())
                 .unwrap();
         List<Long> sizes = app.isChecked()
@@ -114,9 +115,22 @@ public final class AppFunctions {
                         .filter(MemorySegment.class::isInstance)
                         .map(segment -> ((MemorySegment) segment).byteSize())
                         .toList();
-        return byName.computeIfAbsent(
-                        new Signature(requireNonNull(function, "function"), type, sizes), call -> check(call, function))
-                .invoke(caller, first, given);
+        Signature signature = new Signature(requireNonNull(function, "function"), type, sizes);
+        // Not computeIfAbsent, under whose lock the static initialiser of a user's enum would run.
+        Call call = byName.get(signature);
+        if (call == null) {
+            call = check(signature, function);
+            byName.put(signature, call);
+        }
+        return call.invoke(caller, first, given);
+    }
+
+    private static Class<?> declaredType(Object argument) {
+        return switch (argument) {
+            case MemorySegment _ -> MemorySegment.class;
+            case Enum<?> constant -> constant.getDeclaringClass();
+            default -> argument.getClass();
+        };
     }
 
     private Call check(Signature call, String javaName) {

@@ -63,6 +63,9 @@ record Call(Object target, boolean hasLeading, List<Parameter> parameters) {
         if (type.isInteger() && (Integers.isIntegral(javaType) || javaType == BigInteger.class)) {
             return new Parameter.OfInteger(word, Integers.conversion(javaType, type, what));
         }
+        if (javaType.isEnum()) {
+            return new Parameter.OfEnum(word, new EnumCodec(javaType, type, what));
+        }
         if (type.isAggregate()) {
             return new Parameter.OfStruct(word, VariadicCall.words(type), Codec.of(javaType, type, what));
         }

@@ -27,7 +27,7 @@ public final class Caller implements Supplier<Object> {
         }
 
         @Override
-        public long admit(Owned resource) {
+        public long admit(Owned resource, long offset) {
             return arguments.admit(resource);
         }
     }

@@ -9,20 +9,20 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.internal.app.CType;
 import io.github.doca4j.internal.base.Reflection;
-import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Owned;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Array;
-import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Moves values of one Java type to and from the bytes of one C type. Writing allocates nothing. */
 public abstract class Codec {
-    /** Checks a resource that is being written, and gives the value that stands for it. */
+    /** Checks a resource that is being written, and gives the value that stands for it at the offset. */
     public interface Admission {
-        long admit(Owned resource);
+        long admit(Owned resource, long offset);
     }
 
     Codec() {}
@@ -41,10 +41,19 @@ public abstract class Codec {
             return new RecordCodec(javaType, type, what);
         }
         if (javaType.isArray() && type.element() != null) {
-            return new Elements(javaType, type, what);
+            // A flat Java array also stands for a C array of several dimensions.
+            return new Elements(javaType, isDeeper(javaType, type) ? type.nested() : type, what);
+        }
+        if (javaType.isEnum()) {
+            return new EnumCodec(javaType, type, what);
         }
         requireHandle(javaType, type, what);
         return new Reference(javaType, type, what);
+    }
+
+    private static boolean isDeeper(Class<?> javaType, CType type) {
+        CType element = type.element();
+        return javaType.isArray() && (element == null || isDeeper(javaType.getComponentType(), element));
     }
 
     /** {@return what kernels take a resource of this class as, or null if they cannot be given one} */
@@ -74,8 +83,8 @@ public abstract class Codec {
 
     public abstract void write(@Nullable Object value, MemorySegment target, long offset, Admission admission);
 
-    /** Reads a value, in which a handle may stand for one of the named resources. */
-    public abstract @Nullable Object read(MemorySegment source, long offset, Collection<Owned> named);
+    /** Reads a value, in which a handle may stand for one of the resources that have its bits. */
+    public abstract @Nullable Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named);
 
     public static void store(MemorySegment target, long offset, long size, long bits) {
         switch ((int) size) {
@@ -144,7 +153,7 @@ public abstract class Codec {
         }
 
         @Nullable
-        Object read(MemorySegment source, long offset, Collection<Owned> named) {
+        Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
             return codec == null
                     ? Integers.toJava(javaType, type, what, load(source, offset, type.size()))
                     : codec.read(source, offset, named);
@@ -171,7 +180,7 @@ public abstract class Codec {
         }
 
         @Override
-        public Object read(MemorySegment source, long offset, Collection<Owned> named) {
+        public Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
             return MemorySegment.ofArray(source.asSlice(offset, type.size()).toArray(JAVA_BYTE));
         }
     }
@@ -190,20 +199,19 @@ public abstract class Codec {
 
         @Override
         public void write(@Nullable Object value, MemorySegment target, long offset, Admission admission) {
-            store(target, offset, type.size(), value == null ? 0 : admission.admit((Owned) value));
+            store(target, offset, type.size(), value == null ? 0 : admission.admit((Owned) value, offset));
         }
 
         @Override
-        public @Nullable Object read(MemorySegment source, long offset, Collection<Owned> named) {
+        public @Nullable Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
             long bits = load(source, offset, type.size());
             return bits == 0
                     ? null
-                    : named.stream()
-                            .filter(resource ->
-                                    javaType.isInstance(resource) && Internals.deviceValue(resource) == bits)
+                    : named.getOrDefault(bits, List.of()).stream()
+                            .filter(javaType::isInstance)
                             .findFirst()
                             .orElseThrow(() -> new IllegalStateException(
-                                    "A kernel changed %s to something that the host did not write there. Declare it as an integer to read it."
+                                    "A kernel changed %s to something that the host did not write there, or it was never written. Declare it as an integer to read it."
                                             .formatted(what)));
         }
     }
@@ -237,7 +245,7 @@ public abstract class Codec {
         }
 
         @Override
-        public Object read(MemorySegment source, long offset, Collection<Owned> named) {
+        public Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
             Object array = Array.newInstance(javaType.getComponentType(), length);
             for (int i = 0; i < length; i++) {
                 Array.set(array, i, element.read(source, offset + i * stride, named));

@@ -62,9 +62,18 @@ public final class Integers {
                 "%s does not fit %s: %s holds %s to %s.".formatted(value, what, type, type.minimum(), type.maximum()));
     }
 
+    /** {@return the C value that has these low bits} */
+    static long widen(CType type, long bits) {
+        return extend(type.kind() == CType.Kind.SIGNED, Long.SIZE - (int) type.size() * Byte.SIZE, bits);
+    }
+
+    static String show(CType type, long value) {
+        return type.kind() == CType.Kind.SIGNED ? Long.toString(value) : Long.toUnsignedString(value);
+    }
+
     /** {@return the boxed Java value for the bits of a C value} */
     public static Object toJava(Class<?> javaType, CType type, String what, long bits) {
-        long value = extend(type.kind() == CType.Kind.SIGNED, Long.SIZE - (int) type.size() * Byte.SIZE, bits);
+        long value = widen(type, bits);
         if (javaType == boolean.class) {
             return value != 0;
         }
@@ -72,10 +81,7 @@ public final class Integers {
                 && (value >= 0 || type.kind() == CType.Kind.SIGNED);
         if (!fits && bytes(javaType) != type.size()) {
             throw new IllegalStateException("%s is %s, which does not fit a Java %s. Use a wider type."
-                    .formatted(
-                            what,
-                            type.kind() == CType.Kind.SIGNED ? Long.toString(value) : Long.toUnsignedString(value),
-                            javaType));
+                    .formatted(what, show(type, value), javaType));
         }
         return switch (javaType.getName()) {
             case "byte" -> (Object) (byte) value;

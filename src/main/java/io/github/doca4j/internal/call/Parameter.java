@@ -30,6 +30,13 @@ sealed interface Parameter extends BiConsumer<Object, @Nullable Object> {
         }
     }
 
+    record OfEnum(int word, EnumCodec codec) implements Parameter {
+        @Override
+        public void accept(Object frame, @Nullable Object value) {
+            ((Caller.Frame) frame).arguments.set(word, codec.toC(value));
+        }
+    }
+
     record OfResource(int word, String what) implements Parameter {
         @Override
         public void accept(Object frame, @Nullable Object value) {

@@ -11,10 +11,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A record as a C struct. Components and fields pair up by name, whatever their order, case and underscores. */
@@ -75,7 +75,7 @@ final class RecordCodec extends Codec {
         return member;
     }
 
-    private static String plain(String name) {
+    static String plain(String name) {
         return name.replace("_", "").toLowerCase(Locale.ROOT);
     }
 
@@ -96,7 +96,7 @@ final class RecordCodec extends Codec {
     }
 
     @Override
-    public Object read(MemorySegment source, long offset, Collection<Owned> named) {
+    public Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
         @Nullable Object[] values = new Object[members.length];
         Arrays.setAll(values, i -> members[i].read(source, offset + offsets[i], named));
         try {

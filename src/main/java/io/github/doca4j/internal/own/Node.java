@@ -79,6 +79,12 @@ public final class Node {
     /** Why new work may not use it, or null. One field, so that a call checks one thing. */
     volatile @Nullable String refusal;
 
+    /** The public resource, once it is built whole. */
+    volatile @Nullable Owned resource;
+
+    /** Guarded by GRAPH. */
+    private @Nullable StoredHandles storedHandles;
+
     private volatile boolean stopped;
     private volatile boolean exposed;
     private volatile boolean shared;
@@ -154,6 +160,8 @@ public final class Node {
         needs.clear();
         forgetNames();
         stopRunning = null;
+        resource = null;
+        storedHandles = null;
         state = State.CLOSED;
     }
 
@@ -184,8 +192,14 @@ public final class Node {
 
     /** Records what the node's device memory now refers to. */
     public void name(Collection<Node> named) {
+        name(named, named);
+    }
+
+    /** Records that after a write to a part of its memory. What another part refers to may be closed already. */
+    void name(Collection<Node> written, Collection<Node> named) {
         Locks.run(GRAPH, () -> {
-            named.forEach(Node::requireUsable);
+            requireAlive();
+            written.forEach(Node::requireUsable);
             Set<Node> kept = new HashSet<>(named);
             // A launch may have read an earlier name and still be using it.
             names.stream().filter(earlier -> !kept.contains(earlier)).forEach(Node::expose);
@@ -193,10 +207,37 @@ public final class Node {
             names = List.copyOf(named);
             names.forEach(other -> other.namers.add(this));
             if (state == State.OPEN) {
-                refusal = null;
-                isQuiet = false;
+                refusal = refusalByNames();
+                isQuiet &= refusal != null;
             }
         });
+    }
+
+    private @Nullable String refusalByNames() {
+        for (Node other : names) {
+            String reason = other.refusal;
+            if (reason != null && !equals(other)) {
+                return "refers to " + other + ", which " + reason;
+            }
+        }
+        return null;
+    }
+
+    /** {@return the handles that records have put in its memory} */
+    public StoredHandles storedHandles() {
+        return Locks.get(GRAPH, () -> {
+            requireAlive();
+            if (storedHandles == null) {
+                storedHandles = new StoredHandles(this);
+            }
+            return storedHandles;
+        });
+    }
+
+    private void requireAlive() {
+        if (!isAlive()) {
+            throw new IllegalStateException(this + " is closed.");
+        }
     }
 
     /** {@return the nodes, and all that device code can reach through them} */
@@ -337,24 +378,32 @@ public final class Node {
     /** {@return this node and its live dependents, each under the first of its needs} */
     public String tree() {
         record Line(Node node, int depth) {}
-        StringBuilder text = new StringBuilder();
+        List<Line> lines = new ArrayList<>();
         Locks.run(GRAPH, () -> {
-            Set<Node> printed = new HashSet<>();
-            Deque<Line> lines = new ArrayDeque<>(List.of(new Line(this, 0)));
-            for (Line line; (line = lines.poll()) != null; ) {
-                Node node = line.node;
-                if (printed.add(node)) {
-                    text.repeat("  ", line.depth)
-                            .append(node)
-                            .append(node.isOpen() ? "" : node.state == State.CLOSED ? " (closed)" : " (closing)")
-                            .append('\n');
-                    for (Node dependent : node.dependents.reversed()) {
-                        lines.push(new Line(dependent, line.depth + 1));
+            Set<Node> listed = new HashSet<>();
+            Deque<Line> next = new ArrayDeque<>(List.of(new Line(this, 0)));
+            for (Line line; (line = next.poll()) != null; ) {
+                if (listed.add(line.node)) {
+                    lines.add(line);
+                    for (Node dependent : line.node.dependents.reversed()) {
+                        next.push(new Line(dependent, line.depth + 1));
                     }
                 }
             }
         });
+        // A resource may take locks to describe itself, so that comes after GRAPH.
+        StringBuilder text = new StringBuilder();
+        lines.forEach(line ->
+                text.repeat("  ", line.depth).append(line.node.describe()).append('\n'));
         return text.toString();
+    }
+
+    private String describe() {
+        Owned built = resource;
+        if (!isOpen()) {
+            return this + (state == State.CLOSED ? " (closed)" : " (closing)");
+        }
+        return built == null ? toString() : built.toString();
     }
 
     @Override

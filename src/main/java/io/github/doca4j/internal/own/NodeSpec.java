@@ -68,7 +68,11 @@ public final class NodeSpec {
                 node,
                 () -> node.setUp(() -> {
                     node.enterGraph(needs);
-                    return build.apply(new Setup(node));
+                    T built = build.apply(new Setup(node));
+                    if (built instanceof Owned resource) {
+                        node.resource = resource;
+                    }
+                    return built;
                 }));
     }
 }

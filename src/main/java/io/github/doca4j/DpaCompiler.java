@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.internal.base.Directories;
 import io.github.doca4j.internal.base.Logs;
+import io.github.doca4j.internal.base.OpenFiles;
 import io.github.doca4j.internal.base.Settings;
 import io.github.doca4j.internal.load.Kit;
 import io.github.doca4j.internal.load.Loader;
@@ -121,8 +122,9 @@ public final class DpaCompiler {
             result = Commands.run(make, new byte[0], TIMEOUT);
         } catch (IOException e) {
             throw new DpaAppException(
-                    "Cannot build " + what + ": " + e.getMessage()
-                            + ". Building needs make and a C compiler (apt install build-essential, or dnf install gcc make).",
+                    "Cannot build " + what + ": " + e.getMessage() + ". "
+                            + OpenFiles.orElse(
+                                    "Building needs make and a C compiler (apt install build-essential, or dnf install gcc make)."),
                     e);
         }
         String messages = result.errors()
@@ -141,8 +143,9 @@ public final class DpaCompiler {
     private static Path save(String text, Path apps) {
         Path file = apps.resolve(digest(text)).resolve("kernels.c");
         try {
-            if (!Files.exists(file)) {
-                Directories.writeAtomically(file, text.getBytes(UTF_8));
+            byte[] bytes = text.getBytes(UTF_8);
+            if (!Files.exists(file) || Files.size(file) != bytes.length) {
+                Directories.writeAtomically(file, bytes);
             }
             return file;
         } catch (IOException e) {

@@ -3,6 +3,7 @@ package io.github.doca4j;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.doca4j.internal.base.Directories;
 import io.github.doca4j.testing.Child;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +40,7 @@ class CacheTest {
     }
 
     @Test
-    void jvmsCanRaceToFillItAndItIsPrivate() throws IOException {
+    void jvmsCanRaceToFillItAndItIsPrivateAndSurvivesACleaner() throws IOException {
         Path cache = directory.resolve("new cache");
         try (ExecutorService racers = Executors.newCachedThreadPool()) {
             List<Future<String>> answers = Stream.generate(() -> racers.submit(probe(cache)::succeed))
@@ -49,6 +50,32 @@ class CacheTest {
         }
         assertThat(Files.getPosixFilePermissions(cache)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
         assertThat(cache.toFile().list()).hasSize(2).allMatch(name -> name.matches("apps|kit-\\p{XDigit}+"));
+
+        // One test, since each needs a build of the emulator.
+        Child.of("find", cache, "-name", "*.awk", "-delete").succeed();
+        for (String name : List.of("libdoca_dpa.so.3*", "Makefile.dpa", "kernels.c", "libkernels.so", "cuda.c")) {
+            assertThat(Child.of("find", cache, "-name", name, "-print", "-exec", "truncate", "-s", "-4096", "{}", "+")
+                            .succeed())
+                    .isNotEmpty();
+        }
+        assertThat(probe(cache).succeed()).isEqualTo("42");
+        assertThat(cache.toFile().list()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"bash, bash", "cc, the C compiler 'cc' was not found"})
+    void aMissingToolIsNamed(String tool, String message) throws IOException {
+        Path tools = Files.createDirectory(directory.resolve("bin"));
+        Child.of("sh", "-c", "ln -s /usr/bin/* . && rm \"$0\" tar", tool)
+                .in(tools)
+                .succeed();
+        String output = probe(directory.resolve("cache"))
+                .env("PATH", tools)
+                .env("CC", "")
+                .succeed();
+        // JUnit would warn of each link as it removes the directory.
+        Directories.delete(tools.toFile());
+        assertThat(output).contains(message).doesNotContain("Cannot write");
     }
 
     @Test

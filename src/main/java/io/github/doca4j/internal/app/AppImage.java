@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.DpaAppException;
 import io.github.doca4j.internal.base.Directories;
+import io.github.doca4j.internal.base.OpenFiles;
 import io.github.doca4j.internal.load.Kit;
 import io.github.doca4j.internal.load.Libraries;
 import io.github.doca4j.internal.load.Loader;
@@ -91,7 +92,8 @@ public final class AppImage {
 
     private static DpaAppException refusal(Object origin, IOException cause) {
         String reason = cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage();
-        return new DpaAppException("Cannot load the app " + origin + ": " + reason + ".", cause);
+        return new DpaAppException(
+                "Cannot load the app " + origin + ": " + reason + (". " + OpenFiles.orElse("")).strip(), cause);
     }
 
     private static AppImage load(Libraries libraries, byte[] bytes, boolean checked) throws IOException {
@@ -220,7 +222,8 @@ public final class AppImage {
 
     public CType struct(String name) {
         Map<String, List<CType>> structs = manifest == null ? Map.of() : manifest.structs();
-        List<CType> types = structs.getOrDefault(name.replaceFirst("^struct ", ""), List.of());
+        String bare = name.replaceFirst("^struct ", "");
+        List<CType> types = structs.containsKey(bare) ? structs.get(bare) : passedByValue(bare);
         if (types.size() != 1) {
             throw new IllegalArgumentException(
                     types.isEmpty()
@@ -229,5 +232,16 @@ public final class AppImage {
                             : "The sources of %s define %s in different ways. Rename one.".formatted(name(), name));
         }
         return types.getFirst();
+    }
+
+    /** The manifest describes these with their functions, and not by name. */
+    private List<CType> passedByValue(String name) {
+        return functions().stream()
+                .flatMap(function -> function.parameters().stream())
+                .map(CFunction.Parameter::type)
+                .filter(type -> type.isAggregate()
+                        && type.spelling().replaceFirst("^struct ", "").equals(name))
+                .distinct()
+                .toList();
     }
 }

@@ -1,6 +1,7 @@
 package io.github.doca4j.internal.load;
 
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -30,6 +31,16 @@ public record Install(Path home, Path libraryDirectory, String reason) {
             }
         }
         return Optional.empty();
+    }
+
+    /** It tries only the usual names, since listing each of the system's library directories would slow every start. */
+    static boolean isLibraryDirectory(Path directory) {
+        for (String name : fileNames("doca_common")) {
+            if (Files.exists(directory.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     static Install ofLibraryDirectory(Path directory, String reason) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.DocaLoadException;
 import io.github.doca4j.internal.base.Commands;
+import io.github.doca4j.internal.base.OpenFiles;
 import io.github.doca4j.internal.base.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Looks for an installed DOCA SDK, and remembers why each place had none. */
 final class InstallSearch {
     private final List<String> tried = new ArrayList<>();
+    private boolean sawUnexpectedError;
 
     /** Empty only where there is no trace of one. A place that claims to have one and does not is an error. */
     Optional<Install> find() {
@@ -26,7 +28,13 @@ final class InstallSearch {
         found = found.isPresent() ? found : named("DOCA_HOME", Settings.environment("DOCA_HOME"));
         found = found.isPresent() ? found : fromPkgConfig();
         found = found.isPresent() ? found : under("the standard path", Install.STANDARD_HOME);
-        return found.isPresent() ? found : fromSystemSearch();
+        found = found.isPresent() ? found : fromSystemSearch();
+        found = found.isPresent() ? found : fromJavaLibraryPath();
+        // A search that could not open files proves nothing, and must not end in the emulator.
+        if (found.isEmpty() && sawUnexpectedError && OpenFiles.areExhausted()) {
+            throw failure("The search for a DOCA install failed. " + OpenFiles.ADVICE, null);
+        }
+        return found;
     }
 
     DocaLoadException failure(String summary, @Nullable Throwable cause) {
@@ -83,6 +91,7 @@ final class InstallSearch {
             }
             tried.add("pkg-config: knows no doca-common");
         } catch (IOException e) {
+            sawUnexpectedError = true;
             tried.add("pkg-config: " + e.getMessage());
         }
         return Optional.empty();
@@ -103,6 +112,21 @@ final class InstallSearch {
                 }
             }
         }
+        return Optional.empty();
+    }
+
+    /** It comes last, since by default it lists the system's directories, in another order than the linker's. */
+    private Optional<Install> fromJavaLibraryPath() {
+        String path = System.getProperty("java.library.path", "");
+        for (String entry : path.split(":", -1)) {
+            // Java would take an empty entry for the working directory, which is no place to load code from unasked.
+            Path directory = Path.of(entry).toAbsolutePath().normalize();
+            if (!entry.isEmpty() && Install.isLibraryDirectory(directory)) {
+                tried.add("java.library.path: found " + directory);
+                return Optional.of(Install.ofLibraryDirectory(directory, "found through java.library.path"));
+            }
+        }
+        tried.add("java.library.path: no libdoca_common in " + path);
         return Optional.empty();
     }
 

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import io.github.doca4j.DocaLoadException;
 import io.github.doca4j.internal.base.Locks;
 import io.github.doca4j.internal.base.Logs;
+import io.github.doca4j.internal.base.OpenFiles;
 import io.github.doca4j.internal.base.Reflection;
 import io.github.doca4j.internal.base.Settings;
 import java.io.IOException;
@@ -88,6 +89,9 @@ public final class Loader {
         try {
             libraries = new Libraries(install);
         } catch (IOException e) {
+            if (OpenFiles.areExhausted()) {
+                throw new DocaLoadException("Cannot load DOCA from " + install.home() + ". " + OpenFiles.ADVICE, e);
+            }
             DocaLoadException failure = search.failure(
                     "The install at %s (%s) cannot be used: %s."
                             .formatted(install.home(), install.reason(), e.getMessage()),

@@ -7,6 +7,7 @@ import io.github.doca4j.DocaException;
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.base.Directories;
 import io.github.doca4j.internal.base.Logs;
+import io.github.doca4j.internal.base.OpenFiles;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -53,8 +54,8 @@ public final class DeviceOutput {
                 output.close();
             }
             throw new DocaException(
-                    "Cannot create the context's log files in " + temporary + " (" + e
-                            + "). Set -Djava.io.tmpdir to a writable directory.",
+                    "Cannot create the context's log files in " + temporary + " (" + e + "). "
+                            + OpenFiles.orElse("Set -Djava.io.tmpdir to a writable directory."),
                     e);
         }
     }

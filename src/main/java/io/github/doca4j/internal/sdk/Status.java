@@ -4,6 +4,7 @@ import static io.github.doca4j.raw.doca_error_h.doca_error_get_descr;
 
 import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaError;
+import io.github.doca4j.internal.base.OpenFiles;
 import java.lang.foreign.MemorySegment;
 
 /** The one place that turns a {@code doca_error_t} into an exception. */
@@ -34,10 +35,18 @@ public final class Status {
         return failure(function, code, advice(function, code));
     }
 
-    public static DocaCallException failure(String function, int code, String advice) {
+    public static DocaCallException failure(String function, int code, String usualAdvice) {
+        String advice = mayMeanNoDescriptor(code) ? OpenFiles.orElse(usualAdvice) : usualAdvice;
         String reasons = HostLog.recentErrors(function);
         String logged = (advice.equals(SEE_THE_LOG) ? "" : advice + " ") + "DOCA logged: " + reasons;
         return new DocaCallException(function, code, description(code), reasons.isEmpty() ? advice : logged);
+    }
+
+    private static boolean mayMeanNoDescriptor(int code) {
+        return switch (DocaError.of(code).orElse(DocaError.UNKNOWN)) {
+            case DRIVER, OPERATING_SYSTEM, INITIALIZATION, IO_FAILED, NO_MEMORY -> true;
+            default -> false;
+        };
     }
 
     public static DocaCallException failedStart(int code, String device) {

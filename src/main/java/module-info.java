@@ -2,6 +2,7 @@
 module io.github.doca4j {
     requires transitive org.apache.logging.log4j;
     requires static info.picocli;
+    requires static java.compiler;
     requires static jdk.jfr;
     requires static org.jspecify;
     requires static org.junit.jupiter.api;

@@ -129,6 +129,15 @@ public final class DpaApp {
         return image.struct(struct).size();
     }
 
+    /**
+     * Makes the checks of {@link Dpa#bind} on an interface, with no device and no context.
+     *
+     * @throws IllegalArgumentException showing both signatures, if a method does not match
+     */
+    public void check(Class<?> kernels) {
+        var _ = functions.implementation(kernels);
+    }
+
     @Override
     public String toString() {
         return functions().stream().map(function -> "\n  " + function).collect(joining("", "DpaApp " + name(), ""));

@@ -1,24 +1,20 @@
 package io.github.doca4j;
 
+import static io.github.doca4j.internal.app.Makefile.line;
+import static io.github.doca4j.internal.app.Makefile.lines;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.github.doca4j.internal.base.Commands;
+import io.github.doca4j.internal.app.Makefile;
 import io.github.doca4j.internal.base.Directories;
-import io.github.doca4j.internal.base.Logs;
-import io.github.doca4j.internal.base.OpenFiles;
 import io.github.doca4j.internal.base.Settings;
 import io.github.doca4j.internal.load.Kit;
 import io.github.doca4j.internal.load.Loader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,8 +22,6 @@ import java.util.stream.Stream;
 
 /** Builds an app through {@code Makefile.dpa}, into doca4j's cache. Not for use by several threads at once. */
 public final class DpaCompiler {
-    private static final Duration TIMEOUT = Duration.ofMinutes(10);
-
     private final List<Path> sources = new ArrayList<>();
     private final List<String> texts = new ArrayList<>();
     private final List<Path> includes = new ArrayList<>();
@@ -93,55 +87,21 @@ public final class DpaCompiler {
         if (sources.isEmpty() && texts.isEmpty()) {
             throw new IllegalArgumentException("An app needs at least one source.");
         }
-        Path home = Backend.current().home();
-        Path apps = Kit.cache().resolve("apps");
         Map<String, String> settings = new TreeMap<>(variables);
-        settings.put("SRC", lines(Stream.concat(sources.stream(), texts.stream().map(text -> save(text, apps)))));
+        settings.put("SRC", lines(Stream.concat(sources.stream(), texts.stream().map(DpaCompiler::save))));
         settings.put(
                 "INCLUDES",
                 lines(Stream.concat(includes.stream(), texts.isEmpty() ? Stream.empty() : Stream.of(Path.of("")))));
         settings.put("DPA_STRICT", String.valueOf(Loader.hasDeviceLimits()));
         Settings.get(Settings.COVERAGE).ifPresent(directory -> settings.put("DPA_COVERAGE", line(Path.of(directory))));
-        settings.put("DOCA_HOME", home.toString());
-        settings.put("DOCA4J_BACKEND", "native");
-        settings.put("OUT", apps.resolve(digest(settings.toString())).toString());
-        return DpaApp.load(make(settings));
-    }
-
-    /** The settings go through the environment, where make takes them as text. */
-    private Path make(Map<String, String> settings) {
-        ProcessBuilder make = new ProcessBuilder("make", "--silent", "-f", "Makefile.dpa")
-                .directory(Kit.root().toFile());
-        make.environment().keySet().removeAll(List.of("MAKEFLAGS", "GNUMAKEFLAGS", "MAKEFILES", "MAKELEVEL"));
-        make.environment().putAll(settings);
         String what = sources.isEmpty()
                 ? "the source text"
                 : sources.stream().map(Path::toString).collect(joining(", "));
-        Commands.Result result;
-        try {
-            result = Commands.run(make, new byte[0], TIMEOUT);
-        } catch (IOException e) {
-            throw new DpaAppException(
-                    "Cannot build " + what + ": " + e.getMessage() + ". "
-                            + OpenFiles.orElse(
-                                    "Building needs make and a C compiler (apt install build-essential, or dnf install gcc make)."),
-                    e);
-        }
-        String messages = result.errors()
-                .lines()
-                .filter(line -> !line.startsWith("make: ***"))
-                .collect(joining("\n"));
-        if (result.status() != 0) {
-            throw new DpaAppException("Cannot build " + what + ":\n" + messages, null);
-        }
-        if (!messages.isEmpty()) {
-            Logs.library().warn("Building {}:\n{}", what, messages);
-        }
-        return Path.of(result.output());
+        return DpaApp.load(Makefile.build(settings, what));
     }
 
-    private static Path save(String text, Path apps) {
-        Path file = apps.resolve(digest(text)).resolve("kernels.c");
+    private static Path save(String text) {
+        Path file = Makefile.directoryFor(text).resolve("kernels.c");
         try {
             byte[] bytes = text.getBytes(UTF_8);
             if (!Files.exists(file) || Files.size(file) != bytes.length) {
@@ -149,27 +109,7 @@ public final class DpaCompiler {
             }
             return file;
         } catch (IOException e) {
-            throw Kit.unwritable(apps, e);
-        }
-    }
-
-    private static String lines(Stream<Path> paths) {
-        return paths.map(path -> line(path) + "\n").collect(joining());
-    }
-
-    private static String line(Path path) {
-        String text = path.toAbsolutePath().toString();
-        if (text.contains("\n")) {
-            throw new DpaAppException("Cannot build from a path with a line break in it. Rename " + text, null);
-        }
-        return text;
-    }
-
-    private static String digest(String text) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, 12);
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("Every JDK has SHA-256", e);
+            throw Kit.unwritable(Kit.cache(), e);
         }
     }
 }

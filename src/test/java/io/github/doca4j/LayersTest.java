@@ -16,6 +16,7 @@ class LayersTest {
     private static final List<String> PACKAGES = List.of(
             ".cli",
             ".cli.flow",
+            ".cli.generate",
             ".cli.probe",
             ".doctor",
             ".junit",

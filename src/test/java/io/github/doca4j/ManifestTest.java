@@ -1,5 +1,6 @@
 package io.github.doca4j;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -55,5 +56,31 @@ class ManifestTest {
         }
         Files.write(file, Arrays.copyOf(app, body));
         assertThatThrownBy(() -> DpaApp.load(file)).hasMessageContaining("checksum");
+    }
+
+    @Test
+    void anAppFromBeforeChecksumsStillLoads(@TempDir Path directory) throws IOException {
+        String app = Files.readString(Apps.get("basics").path(), ISO_8859_1);
+        String old = app.substring(0, app.length() - Checksum.BYTES).replace("\nchecksum\t", "\nunknown_\t");
+        assertThat(DpaApp.load(Files.writeString(directory.resolve("old.so"), old, ISO_8859_1))
+                        .name())
+                .isEqualTo("basics");
+    }
+
+    interface Right {
+        long total(DeviceBuffer values, int count);
+    }
+
+    interface Wrong {
+        long total(DeviceBuffer values);
+    }
+
+    @Test
+    void anInterfaceIsCheckedWithoutAContext() {
+        DpaApp app = Apps.get("basics");
+        app.check(Right.class);
+        assertThatThrownBy(() -> app.check(Wrong.class))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContainingAll("Wrong.total", "takes 2 arguments");
     }
 }

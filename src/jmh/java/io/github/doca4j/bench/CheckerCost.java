@@ -77,7 +77,8 @@ final class CheckerCost {
 
     /** The heap is shared memory, so it is no part of this. */
     private static double privateBytes() throws IOException {
-        long process = ProcessHandle.current().children().findAny().orElseThrow().pid();
+        long process =
+                ProcessHandle.current().children().findAny().orElseThrow().pid();
         try (Stream<String> lines = Files.lines(Path.of("/proc/" + process + "/status"))) {
             String size =
                     lines.filter(line -> line.startsWith("RssAnon:")).findAny().orElseThrow();

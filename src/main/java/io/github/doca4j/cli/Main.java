@@ -12,6 +12,9 @@ import picocli.CommandLine.ParameterException;
         description = "Runs C kernels on an NVIDIA DPA, or on the emulator where no DOCA SDK is installed.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
+            InitCommand.class,
+            GenerateCommand.class,
+            BuildCommand.class,
             DemoCommand.class,
             RunCommand.class,
             ShellCommand.class,
@@ -44,12 +47,15 @@ public final class Main {
         }
         // Log4j's own hook would silence what ours still has to report.
         System.setProperty("log4j2.shutdownHookEnabled", "false");
-        System.exit(new CommandLine(new Main())
+        System.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Main())
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler(Main::reportUsage)
-                .setExecutionExceptionHandler(Main::reportFailure)
-                .execute(arguments));
+                .setExecutionExceptionHandler(Main::reportFailure);
     }
 
     private static int reportUsage(ParameterException problem, String[] arguments) {

@@ -20,8 +20,7 @@ class CheckerLimitsTest extends CheckerTest {
     @Test
     void anAppWithoutInstrumentationRunsAndSaysSoOnce() {
         emulator().strict(false);
-        Commands.Result result = Child.cli(
-                        "run", "--strict", Apps.get("basics").path(), "echo", 7)
+        Commands.Result result = Child.cli("run", "--strict", Apps.get("basics").path(), "echo", 7)
                 .run();
 
         assertThat(result.status()).isZero();

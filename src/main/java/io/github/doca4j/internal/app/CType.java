@@ -56,7 +56,7 @@ public record CType(
 
     public record Field(String name, CType type, long offset) {}
 
-    /** @param value extended to 64 bits, with its sign if the enum is signed */
+    /** A constant of an enum. Its value is extended to 64 bits, with its sign if the enum is signed. */
     public record Enumerator(String name, long value) {}
 
     public static CType integer(boolean signed, int bytes) {

@@ -21,7 +21,7 @@ public final class Manifest {
     public static final String SECTION = ".doca4j_manifest";
     private static final int VERSION = 1;
 
-    /** @param size that of its C type */
+    /** A macro or enumerator, with the size of its C type. */
     public record Constant(long value, long size) {}
 
     private final Map<String, String> properties = new HashMap<>();
@@ -69,7 +69,9 @@ public final class Manifest {
             case "type" -> types.put(line[1], readType(line, rest));
             case "struct" -> addStruct(line[1], type(line[2]));
             case "constant" ->
-                constants.computeIfAbsent(line[1], _ -> new ArrayList<>()).add(new Constant(bits(line[2]), bits(line[3])));
+                constants
+                        .computeIfAbsent(line[1], _ -> new ArrayList<>())
+                        .add(new Constant(bits(line[2]), bits(line[3])));
             case "function" -> {
                 List<CFunction.Parameter> parameters = new ArrayList<>();
                 for (String[] parameter : take(rest, "param")) {

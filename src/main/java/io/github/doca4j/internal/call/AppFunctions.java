@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,11 @@ public final class AppFunctions {
     }
 
     public <T> T bind(Class<T> contract, Caller caller) {
+        return contract.cast(implementation(contract).apply(caller));
+    }
+
+    /** Checks an interface, and returns what makes its implementation from a caller. */
+    public UnaryOperator<Object> implementation(Class<?> contract) {
         if (!contract.isInterface() || contract.isSealed() || contract.isHidden()) {
             throw new IllegalArgumentException(
                     contract.getName() + " must be an ordinary interface, with a method for each kernel or RPC.");
@@ -52,7 +58,7 @@ public final class AppFunctions {
             constructor = implement(contract);
             implementations.put(contract, constructor);
         }
-        return contract.cast(constructor.apply(caller));
+        return constructor;
     }
 
     private UnaryOperator<Object> implement(Class<?> contract) {
@@ -63,7 +69,7 @@ public final class AppFunctions {
             if (Modifier.isAbstract(method.getModifiers())
                     && !isOfObject(method)
                     && seen.add(method.getName() + type.descriptorString())) {
-                String function = functionOf(method.getName());
+                String function = functionOf(method.getName(), app::has);
                 targets.put(
                         method,
                         check(
@@ -74,14 +80,24 @@ public final class AppFunctions {
         return BoundInterface.define(contract, targets);
     }
 
-    private String functionOf(String compiledName) {
+    /** {@return the function that a method stands for} Underscores at its end get round the names that Java reserves. */
+    public static String functionOf(String compiledName, Predicate<String> exists) {
         // Kotlin adds a hyphen and a hash to the name of a method that has an unsigned type.
         String method = compiledName.split("-", 2)[0];
-        if (app.has(method)) {
+        if (exists.test(method)) {
             return method;
         }
         String snakeCase = method.replaceAll("(?<=[a-z0-9])(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
-        return app.has(snakeCase) ? snakeCase : method;
+        if (exists.test(snakeCase)) {
+            return snakeCase;
+        }
+        String bare = method.replaceFirst("_+$", "");
+        return exists.test(bare) ? bare : method;
+    }
+
+    /** Throws an {@link IllegalArgumentException} with the reason, if no Java method can call the function. */
+    public static void requireCallable(CFunction function) {
+        VariadicCall.requirePassable(function);
     }
 
     private static boolean isOfObject(Method method) {

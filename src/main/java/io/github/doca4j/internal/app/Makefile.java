@@ -1,0 +1,84 @@
+package io.github.doca4j.internal.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.github.doca4j.DpaAppException;
+import io.github.doca4j.internal.base.Commands;
+import io.github.doca4j.internal.base.Logs;
+import io.github.doca4j.internal.base.OpenFiles;
+import io.github.doca4j.internal.load.Kit;
+import io.github.doca4j.internal.load.Loader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Runs Makefile.dpa for this JVM's backend, with its output in the cache. */
+public final class Makefile {
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
+
+    private Makefile() {}
+
+    /**
+     * {@return the app's file} The variables go through the environment, where make takes them as text.
+     *
+     * @param what names the sources in messages
+     */
+    public static Path build(Map<String, String> variables, String what) {
+        Map<String, String> settings = new TreeMap<>(variables);
+        settings.put("DOCA_HOME", Loader.libraries().install().home().toString());
+        settings.put("DOCA4J_BACKEND", "native");
+        settings.put("OUT", directoryFor(settings.toString()).toString());
+        ProcessBuilder make = new ProcessBuilder("make", "--silent", "-f", "Makefile.dpa")
+                .directory(Kit.root().toFile());
+        make.environment().keySet().removeAll(List.of("MAKEFLAGS", "GNUMAKEFLAGS", "MAKEFILES", "MAKELEVEL"));
+        make.environment().putAll(settings);
+        Commands.Result result;
+        try {
+            result = Commands.run(make, new byte[0], TIMEOUT);
+        } catch (IOException e) {
+            throw new DpaAppException(
+                    "Cannot build " + what + ": " + e.getMessage() + ". "
+                            + OpenFiles.orElse(
+                                    "Building needs make and a C compiler (apt install build-essential, or dnf install gcc make)."),
+                    e);
+        }
+        String messages = result.errors()
+                .lines()
+                .filter(line -> !line.startsWith("make: ***"))
+                .collect(joining("\n"));
+        if (result.status() != 0) {
+            throw new DpaAppException("Cannot build " + what + ":\n" + messages, null);
+        }
+        if (!messages.isEmpty()) {
+            Logs.library().warn("Building {}:\n{}", what, messages);
+        }
+        return Path.of(result.output());
+    }
+
+    /** {@return a directory in the cache that belongs to this text} */
+    public static Path directoryFor(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        return Kit.cache()
+                .resolve("apps")
+                .resolve(Checksum.sha256(bytes, bytes.length).substring(0, 24));
+    }
+
+    /** {@return the value of a variable that takes several paths} */
+    public static String lines(Stream<Path> paths) {
+        return paths.map(path -> line(path) + "\n").collect(joining());
+    }
+
+    /** {@return the value of a variable that takes one path} */
+    public static String line(Path path) {
+        String text = path.toAbsolutePath().toString();
+        if (text.contains("\n")) {
+            throw new DpaAppException("Cannot build from a path with a line break in it. Rename " + text, null);
+        }
+        return text;
+    }
+}

@@ -34,6 +34,13 @@ void consumer_deliver(struct doca_comch_consumer *consumer, uint32_t producer_id
     emu_task_finish(task, DOCA_SUCCESS);
 }
 
+static void report_status(const void *object, const struct doca_dpa *base, const struct emu_status *status) {
+    const struct doca_comch_consumer *consumer = object;
+    EMU_STALL_IF(
+        status, emu_ctx_runs_on(&consumer->end.ctx, base) && consumer->posted == 0,
+        "A message queue to the DPA has no receive posted. Have a kernel call doca_dpa_dev_comch_consumer_ack.");
+}
+
 static const char *serve(void *object, struct emu_message *request) {
     struct doca_comch_consumer *consumer = object;
     const char *broken_rule = emu_ctx_check_request(&consumer->end.ctx, request);
@@ -74,6 +81,7 @@ doca_error_t doca_comch_msgq_consumer_create(struct doca_comch_msgq *msgq, struc
     EMU_TRY(end_create(msgq, &msgq->consumers, EMU_CONSUMER, sizeof(**consumer), consumer));
     struct doca_ctx *ctx = &(*consumer)->end.ctx;
     ctx->object.serve = serve;
+    ctx->object.report_status = report_status;
     ctx->start = start;
     ctx->stop = stop;
     ctx->submit = submit;

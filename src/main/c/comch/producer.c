@@ -56,6 +56,18 @@ void producers_resume(struct doca_comch_msgq *queue) {
         resume((struct doca_comch_producer *)end);
 }
 
+static void report_status(const void *object, const struct doca_dpa *base, const struct emu_status *status) {
+    const struct doca_comch_producer *producer = object;
+    if (!emu_ctx_runs_on(&producer->end.ctx, base))
+        return;
+    uint64_t unflushed = 0;
+    FOR_EACH (unsent, struct unsent, link, &producer->end.waiting)
+        unflushed += !unsent->flushed;
+    EMU_STALL_IF(status, unflushed > 0, "A message queue " EMU_UNFLUSHED ".");
+    EMU_STALL_IF(status, producer->unsent > unflushed,
+                 "A kernel's message waits because the host has no receive posted. Take the earlier messages.");
+}
+
 static const char *serve(void *object, struct emu_message *request) {
     struct doca_comch_producer *producer = object;
     const struct emu_work *work = (const struct emu_work *)request->data;
@@ -107,6 +119,7 @@ doca_error_t doca_comch_msgq_producer_create(struct doca_comch_msgq *msgq, struc
     EMU_TRY(end_create(msgq, &msgq->producers, EMU_PRODUCER, sizeof(**producer), producer));
     struct doca_ctx *ctx = &(*producer)->end.ctx;
     ctx->object.serve = serve;
+    ctx->object.report_status = report_status;
     ctx->start = start;
     ctx->stop = stop;
     ctx->submit = submit;

@@ -67,4 +67,8 @@ static inline const char *emu_ctx_check_request(const struct doca_ctx *ctx, cons
     return ctx->state == DOCA_CTX_STATE_RUNNING ? emu_check_selected(ctx->dpa, request) : "the object is not running";
 }
 
+static inline bool emu_ctx_runs_on(const struct doca_ctx *ctx, const struct doca_dpa *base) {
+    return ctx->state == DOCA_CTX_STATE_RUNNING && ctx->dpa && ctx->dpa->base == base;
+}
+
 #endif

@@ -26,6 +26,7 @@
 #define EMU_DEVICE_THREADS_PER_LAUNCH 128
 /* An RPC that the host has given up on keeps its mailbox until it ends. */
 #define EMU_MAX_MAILBOXES 16
+#define EMU_STATUS_BYTES 8192
 #define EMU_MAX_HAZARDS 64
 #define EMU_HAZARD_BYTES 640
 
@@ -71,6 +72,7 @@ enum emu_command {
     EMU_THREAD_STOP,   /* thread -> it is still running */
     EMU_LAUNCH,        /* see enum emu_launch_field; no reply */
     EMU_EVENT_CHANGED, /* event; no reply */
+    EMU_REPORT_STATUS, /* handle or 0, sequence number; the answer is the status in shared memory */
     EMU_COMPLETE,      /* completion, with a struct emu_element as data; no reply */
 };
 
@@ -227,6 +229,8 @@ struct emu_shared {
     /* Hazards come this way and not as requests, so that the runtime can add one under any lock. */
     _Atomic uint32_t hazard_count;
     char hazards[EMU_MAX_HAZARDS][EMU_HAZARD_BYTES];
+    _Alignas(64) struct emu_signal status_ready;
+    char status[EMU_STATUS_BYTES];
     /* Set by a process that is about to end because a kernel broke a rule of DOCA's API. */
     atomic_bool misused;
     /* For the checker of memory accesses; core/process/checker.h explains the first two. */

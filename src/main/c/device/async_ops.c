@@ -114,7 +114,17 @@ static void release(void *object) {
     free(ops->operations);
 }
 
-const struct object_class async_ops_class = {sizeof(struct async_ops), init, release};
+static void report_status(const void *object, const struct emu_status *status) {
+    const struct async_ops *ops = object;
+    emu_count(status, "posted", ops->posted);
+    emu_count(status, "unflushed", ops->posted - ops->flushed);
+    emu_count(status, "completed", ops->done);
+    EMU_STALL_IF(status, ops->posted > ops->flushed, "A queue of async ops " EMU_UNFLUSHED ".");
+    EMU_STALL_IF(status, ops->done < ops->flushed && ops->operations[ops->done % ops->size].kind != COPY,
+                 "A queue of async ops is held up by a wait for an event.");
+}
+
+const struct object_class async_ops_class = {sizeof(struct async_ops), init, release, report_status};
 
 void async_ops_wake(void) {
     if (!list_is_empty(&active))

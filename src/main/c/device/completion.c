@@ -15,7 +15,9 @@ struct completion {
     uint64_t thread;
     /* Whether the next element triggers the thread. */
     bool armed;
-    uint64_t size, pushed, read, acknowledged;
+    uint64_t size, pushed, read, acknowledged, errors;
+    /* Later errors follow from the first. */
+    uint32_t first_syndrome;
     struct emu_element *elements;
 };
 
@@ -60,7 +62,25 @@ static struct completion *resolve(uint64_t handle, enum emu_kind kind, const cha
     return object_resolve(handle, kind, true, function);
 }
 
-const struct object_class completion_class = {sizeof(struct completion), init, release};
+static void report_status(const void *object, const struct emu_status *status) {
+    const struct completion *completion = object;
+    emu_count(status, "armed", completion->armed);
+    emu_count(status, "elements", completion->pushed);
+    emu_count(status, "read", completion->read);
+    emu_count(status, "acknowledged", completion->acknowledged);
+    emu_count(status, "errors", completion->errors);
+    EMU_STALL_IF(status, completion->errors > 0, "A completion has had an error, with the syndrome %#x: %s.",
+                 completion->first_syndrome, emu_syndrome_text(completion->first_syndrome));
+    const char *thread = thread_name_if_idle(completion->thread);
+    EMU_STALL_IF(status, thread && !completion->armed && completion->read < completion->pushed,
+                 "The DPA thread %s has not re-armed its completion, so the elements there do not trigger it. Call "
+                 "%s_completion_request_notification before each reschedule.",
+                 thread,
+                 emu_handle_kind(completion->object.handle) == EMU_COMPLETION ? "doca_dpa_dev"
+                                                                              : "doca_dpa_dev_comch_consumer");
+}
+
+const struct object_class completion_class = {sizeof(struct completion), init, release, report_status};
 
 static void trigger_if_armed(struct completion *completion) {
     if (completion->armed && completion->read < completion->pushed) {
@@ -74,6 +94,8 @@ void completion_push(uint64_t handle, struct emu_element element) {
     RULE(completion->pushed - completion->acknowledged < completion->size,
          "A completion of %lu entries overflowed: make it larger, or call doca_dpa_dev_completion_ack sooner",
          completion->size);
+    if (element.syndrome != 0 && completion->errors++ == 0)
+        completion->first_syndrome = element.syndrome;
     element.magic = ELEMENT_MAGIC;
     element.timestamp = emu_clock(CLOCK_MONOTONIC);
     completion->elements[completion->pushed++ % completion->size] = element;

@@ -9,7 +9,7 @@
 #include <signal.h>
 
 #include "core/list.h"
-#include "core/protocol.h"
+#include "core/status.h"
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, position + 1)))
 
@@ -75,6 +75,8 @@ struct object_class {
     /* The details are arg[2] onwards of EMU_CREATE. */
     void (*init)(void *object, const uint64_t *details);
     void (*release)(void *object);
+    /* May be NULL. */
+    void (*report_status)(const void *object, const struct emu_status *status);
 };
 
 struct event {
@@ -160,6 +162,8 @@ void window_end_run(void);
 void *device_alloc(size_t size);
 void object_create(const uint64_t *arg);
 void object_destroy(uint64_t handle);
+/* Writes the counters of one object to shared memory, or for 0 the stalls of all. */
+void objects_report_status(uint64_t handle);
 void *object_find(uint64_t handle);
 void *object_resolve(uint64_t handle, enum emu_kind kind, bool own_context, const char *function);
 
@@ -172,6 +176,7 @@ uint64_t request_object(enum emu_request op, uint64_t handle, uint64_t first, ui
 void launch_submit(const struct emu_message *message);
 void launches_release(struct event *event);
 void launches_check_order(const struct event *event, uint64_t before, uint64_t after, const void *caller);
+void launches_report_waiting(const struct event *event, const struct emu_status *status);
 bool launches_use(uint64_t first_value, uint64_t count);
 
 /* event.c */
@@ -185,6 +190,8 @@ bool thread_stop(uint64_t handle);
 void thread_trigger(uint64_t handle, uint64_t completion);
 /* Where the completions that are destroyed during its current run are kept, or NULL between runs. */
 struct link *thread_retired_completions(uint64_t handle);
+/* The name of its function if it has been run and waits for a trigger, and otherwise NULL. */
+const char *thread_name_if_idle(uint64_t handle);
 extern const struct object_class thread_class;
 
 /* completion.c */

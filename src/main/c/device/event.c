@@ -15,7 +15,11 @@ static void release(void *object) {
     list_remove(&((struct event *)object)->waiting_launches);
 }
 
-const struct object_class event_class = {sizeof(struct event), init, release};
+static void report_status(const void *object, const struct emu_status *status) {
+    launches_report_waiting(object, status);
+}
+
+const struct object_class event_class = {sizeof(struct event), init, release, report_status};
 
 void event_changed(struct event *event) {
     if (event->dpa_subscribes) {

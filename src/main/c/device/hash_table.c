@@ -22,7 +22,7 @@ static void release(void *object) {
     tdestroy(((struct hash_table *)object)->entries, free);
 }
 
-const struct object_class hash_table_class = {sizeof(struct hash_table), init, release};
+const struct object_class hash_table_class = {sizeof(struct hash_table), init, release, NULL};
 
 static int compare_keys(const void *left, const void *right) {
     uint32_t a = ((const struct pair *)left)->key, b = ((const struct pair *)right)->key;

@@ -199,3 +199,13 @@ void launches_check_order(const struct event *event, uint64_t before, uint64_t a
         }
     }
 }
+
+void launches_report_waiting(const struct event *event, const struct emu_status *status) {
+    if (list_is_empty(&event->waiting_launches))
+        return;
+    const struct launch *oldest = CONTAINER(event->waiting_launches.next, struct launch, queue);
+    /* One that waits for an earlier launch is no stall of its own. */
+    EMU_STALL_IF(status, !earlier_launch_can_release(oldest, event),
+                 "A launch of %s waits for its event to reach %" PRIu64 ", and that is at %" PRIu64 ".",
+                 name_of(oldest), oldest->request.arg[EMU_LAUNCH_THRESHOLD], *event->counter);
+}

@@ -158,6 +158,10 @@ static bool carry_out(struct emu_message *message) {
     case EMU_EVENT_CHANGED:
         event_changed(object_find(arg[0]));
         return false;
+    case EMU_REPORT_STATUS:
+        objects_report_status(arg[0]);
+        emu_signal_post(&device.shared->status_ready, (uint32_t)arg[1]);
+        return false;
     case EMU_COMPLETE:
         WHEN_CHECKED(check_pass_on_outside(arg[0]));
         completion_push(arg[0], *(struct emu_element *)message->data);

@@ -44,6 +44,28 @@ void object_destroy(uint64_t handle) {
     free(object);
 }
 
+static void report_status(const struct device_object *object, const struct emu_status *status) {
+    if (object && classes[emu_handle_kind(object->handle)]->report_status)
+        classes[emu_handle_kind(object->handle)]->report_status(object, status);
+}
+
+static void report_in_order(const void *node, VISIT visit, void *status) {
+    if (visit == postorder || visit == leaf)
+        report_status(*(struct device_object *const *)node, status);
+}
+
+void objects_report_status(uint64_t handle) {
+    device.shared->status[0] = '\0';
+    struct emu_status status = {fmemopen(device.shared->status, EMU_STATUS_BYTES, "w"), handle != 0};
+    if (status.lines == NULL)
+        abort();
+    if (handle)
+        report_status(object_find(handle), &status);
+    else
+        twalk_r(objects, report_in_order, &status);
+    fclose(status.lines);
+}
+
 void *object_find(uint64_t handle) {
     struct device_object **found = tfind(&(struct device_object){.handle = handle}, &objects, compare_handles);
     return found ? *found : NULL;

@@ -13,6 +13,7 @@ struct thread {
     /* Triggers do not add up: several before a run give one run. */
     bool triggered;
     bool armed, running, ended;
+    uint64_t runs;
     bool has_event_channel;
     uint32_t *fired_completions;
     size_t fired_count;
@@ -37,7 +38,29 @@ static void release(void *object) {
     free(thread->fired_completions);
 }
 
-const struct object_class thread_class = {sizeof(struct thread), init, release};
+static void report_status(const void *object, const struct emu_status *status) {
+    const struct thread *thread = object;
+    const char *name = device.entries[thread->function].name;
+    emu_count(status, "armed", thread->armed && !thread->ended);
+    emu_count(status, "triggered", thread->triggered);
+    emu_count(status, "running", thread->running);
+    emu_count(status, "runs", thread->runs);
+    EMU_STALL_IF(status, !thread->armed,
+                 "The DPA thread %s was never run, so nothing triggers it. Call its run(), or doca_dpa_thread_run.",
+                 name);
+    EMU_STALL_IF(status, thread->ended && thread->triggered,
+                 "The DPA thread %s was triggered after it had finished or was stopped. To run again, it must end with "
+                 "doca_dpa_dev_thread_reschedule.",
+                 name);
+}
+
+const char *thread_name_if_idle(uint64_t handle) {
+    const struct thread *thread = object_find(handle);
+    bool is_idle = thread && thread->armed && !thread->ended && !thread->running && !thread->triggered;
+    return is_idle ? device.entries[thread->function].name : NULL;
+}
+
+const struct object_class thread_class = {sizeof(struct thread), init, release, report_status};
 
 static void *handle_triggers(void *argument) {
     struct thread *thread = argument;
@@ -49,6 +72,7 @@ static void *handle_triggers(void *argument) {
             break;
         thread->triggered = false;
         thread->running = true;
+        thread->runs++;
         WHEN_CHECKED(check_begin_activation(thread->object.handle));
         pthread_mutex_unlock(&device.lock);
         uint64_t no_result;

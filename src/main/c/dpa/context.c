@@ -65,7 +65,13 @@ static doca_error_t stop(struct doca_dpa *dpa) {
 
 doca_error_t doca_dpa_stop(struct doca_dpa *dpa) {
     RUNNING_CALL(dpa);
-    EMU_TRY(stop(dpa));
+    uint32_t hazards_reported = dpa->base->process->hazards_reported;
+    doca_error_t status = stop(dpa);
+    if (status != DOCA_SUCCESS) {
+        /* Stopping is optional, so callers ignore its failure. The destroy must report the hazards again. */
+        dpa->base->process->hazards_reported = hazards_reported;
+        return status;
+    }
     /* Heap that was left went with the process, which the trace must not take for the end of the context. */
     call_.destroyed = NULL;
     return DOCA_SUCCESS;

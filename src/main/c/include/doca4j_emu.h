@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+struct doca_dpa;
 struct doca_dpa_resources;
 
 /* Chooses the devices that later listings show. Returns 0, or -1 for an unknown name. */
@@ -34,7 +35,7 @@ void doca4j_emu_drop_copy(uint64_t nth);
 void doca4j_emu_set_tracing(int enabled);
 
 /*
- * The next four return lines of tab-separated text, to be released with doca4j_emu_free.
+ * The next five return lines of tab-separated text, to be released with doca4j_emu_free.
  * Taking the trace or the violations empties them.
  */
 
@@ -43,6 +44,8 @@ char *doca4j_emu_take_trace(void);
 char *doca4j_emu_take_violations(void);
 /* Each hazard once, since they were last cleared. */
 char *doca4j_emu_hazards(void);
+/* For one of the context's objects: name, count. For NULL: each reason why work of the context does not go on. */
+char *doca4j_emu_status(const struct doca_dpa *dpa, const void *object);
 /* kind, count */
 char *doca4j_emu_live_objects(void);
 void doca4j_emu_free(char *text);

@@ -50,6 +50,15 @@ static bool repost(struct emu_receives *receives, struct emu_message *request) {
     return true;
 }
 
+static void report_status(const void *object, const struct doca_dpa *base, const struct emu_status *status) {
+    const struct doca_rdma *rdma = object;
+    if (!emu_ctx_runs_on(&rdma->ctx, base))
+        return;
+    for (unsigned i = 0; i < rdma->connection_count; i++)
+        emu_endpoint_status(&rdma->connections[i].endpoint, status);
+    emu_receives_status(&rdma->receives, status);
+}
+
 static const char *serve(void *object, struct emu_message *request) {
     struct doca_rdma *rdma = object;
     struct emu_receives *receives = &rdma->receives;
@@ -94,6 +103,7 @@ doca_error_t doca_rdma_create(struct doca_dev *dev, struct doca_rdma **out) {
     EMU_NEW(out, EMU_RDMA);
     struct doca_rdma *rdma = *out;
     rdma->ctx.object.serve = serve;
+    rdma->ctx.object.report_status = report_status;
     rdma->ctx.start = start;
     rdma->ctx.stop = stop;
     rdma->send_queue_size = rdma->recv_queue_size = DEFAULT_QUEUE_SIZE;

@@ -36,6 +36,14 @@ static uint64_t post(struct doca_verbs_qp *qp, bool is_send, struct emu_work wor
     return emu_receives_post(&qp->receives, &work) ? qp->receives.posted : 0;
 }
 
+static void report_status(const void *object, const struct doca_dpa *base, const struct emu_status *status) {
+    const struct doca_verbs_qp *qp = object;
+    if (qp->endpoint.dpa == NULL || qp->endpoint.dpa->base != base)
+        return;
+    emu_endpoint_status(&qp->endpoint, status);
+    emu_receives_status(&qp->receives, status);
+}
+
 static const char *serve(void *object, struct emu_message *request) {
     struct doca_verbs_qp *qp = object;
     const char *broken_rule = emu_check_selected(qp->endpoint.dpa, request);
@@ -102,6 +110,7 @@ doca_error_t doca_verbs_qp_create(struct doca_verbs_context *context, struct doc
     EMU_NEW(out, EMU_QP);
     struct doca_verbs_qp *qp = *out;
     qp->object.serve = serve;
+    qp->object.report_status = report_status;
     qp->send_segments = attr->send_max_sges;
     qp->receive_segments = attr->receive_max_sges;
     qp->signals_all = attr->sq_sig_all;

@@ -158,3 +158,8 @@ __dpa_rpc__ uint64_t send_to_self(doca_dpa_dev_t dpa, doca_dpa_dev_rdma_t rdma, 
     doca_dpa_dev_completion_ack(completion, 1);
     return type;
 }
+
+__dpa_global__ void say_and_finish(void) {
+    DOCA_DPA_DEV_LOG_ERR("no newline");
+    doca_dpa_dev_thread_finish();
+}

@@ -9,9 +9,11 @@
 #include <stdlib.h>
 
 #include "core/list.h"
-#include "core/protocol.h"
+#include "core/status.h"
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, position + 1)))
+
+struct doca_dpa;
 
 /* The first member of every DOCA object. */
 struct emu_object {
@@ -26,6 +28,8 @@ struct emu_object {
     /* Answers a kernel's request, and returns the rule that it broke or NULL. Only objects that kernels name have it.
      */
     const char *(*serve)(void *object, struct emu_message *request);
+    /* For those that hold kernels' work: says how that stands, if the object is of this base context. */
+    void (*report_status)(const void *object, const struct doca_dpa *base, const struct emu_status *status);
 };
 
 struct emu_call {
@@ -99,6 +103,8 @@ void emu_object_free(void *object);
 /* The live object of that kind and id, or NULL. */
 void *emu_find(enum emu_kind kind, uint64_t id);
 void *emu_find_handle(uint64_t handle);
+bool emu_is_live(const void *object);
+void emu_for_each_object(void (*visit)(const struct emu_object *object, void *closure), void *closure);
 doca_error_t emu_check_live(const void *object, enum emu_kind kind);
 doca_error_t emu_check_unused(const void *object);
 

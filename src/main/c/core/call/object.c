@@ -34,6 +34,25 @@ void *emu_find_handle(uint64_t handle) {
     return emu_handle_of(object) == handle ? object : NULL;
 }
 
+bool emu_is_live(const void *object) {
+    return tfind(object, &live_objects, compare_addresses) != NULL;
+}
+
+struct walk {
+    void (*visit)(const struct emu_object *object, void *closure);
+    void *closure;
+};
+
+static void visit_in_order(const void *node, VISIT visit, void *closure) {
+    const struct walk *walk = closure;
+    if (visit == postorder || visit == leaf)
+        walk->visit(*(struct emu_object *const *)node, walk->closure);
+}
+
+void emu_for_each_object(void (*visit)(const struct emu_object *object, void *closure), void *closure) {
+    twalk_r(objects_by_id, visit_in_order, &(struct walk){visit, closure});
+}
+
 void *emu_alloc(size_t size) {
     void *memory = calloc(1, size);
     if (memory == NULL)
@@ -87,10 +106,9 @@ struct user_search {
     const struct emu_object *needed, *user;
 };
 
-static void find_user(const void *node, VISIT visit, void *closure) {
+static void find_user(const struct emu_object *object, void *closure) {
     struct user_search *search = closure;
-    const struct emu_object *object = *(struct emu_object *const *)node;
-    if ((visit == postorder || visit == leaf) && emu_needs(object, search->needed))
+    if (emu_needs(object, search->needed))
         search->user = object;
 }
 
@@ -98,7 +116,7 @@ doca_error_t emu_check_unused(const void *pointer) {
     struct user_search search = {.needed = pointer};
     if (search.needed->users == 0)
         return DOCA_SUCCESS;
-    twalk_r(live_objects, find_user, &search);
+    emu_for_each_object(find_user, &search);
     return emu_misuse(DOCA_ERROR_IN_USE, "%s#%" PRIu64 " must outlive %s#%" PRIu64, emu_kind_name(search.needed->kind),
                       search.needed->id, emu_kind_name(search.user->kind), search.user->id);
 }

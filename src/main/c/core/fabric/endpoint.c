@@ -20,25 +20,6 @@ static void ring(void) {
     emu_signal_post(&doorbell, doorbell.sequence + 1);
 }
 
-const char *emu_syndrome_text(uint32_t syndrome) {
-    switch (syndrome) {
-    case EMU_SYNDROME_LOCAL_LENGTH:
-        return "the data does not fit";
-    case EMU_SYNDROME_LOCAL_PROTECTION:
-        return "the local range is outside its mmap, read-only, or registered with another device";
-    case EMU_SYNDROME_REMOTE_INVALID:
-        return "the peer cannot take the request, as with a receive buffer that is too small";
-    case EMU_SYNDROME_REMOTE_ACCESS:
-        return "the remote range is outside its mmap, or the peer does not allow this access";
-    case EMU_SYNDROME_NO_ANSWER:
-        return "the peer does not answer: it is gone, has not connected back, or uses another GID index";
-    case EMU_SYNDROME_NO_RECEIVE:
-        return "the peer posted no receive in time";
-    default:
-        return "an earlier request failed";
-    }
-}
-
 static uint64_t length_of(const struct emu_work *work) {
     uint64_t length = 0;
     for (uint32_t i = 0; i < work->segment_count; i++)
@@ -138,6 +119,7 @@ static struct emu_send *first_send(const struct emu_endpoint *endpoint) {
 static uint32_t postpone(struct emu_endpoint *endpoint, struct emu_send *send, enum emu_retry reason) {
     uint64_t now = emu_clock(CLOCK_MONOTONIC);
     send->first_try = send->first_try ? send->first_try : now;
+    send->last_refusal = reason;
     endpoint->retry_at = now + RETRY_NANOSECONDS;
     if (reason == EMU_NOT_LISTENING)
         return endpoint->on_sent == NULL && now - send->first_try > SILENCE_NANOSECONDS ? EMU_SYNDROME_NO_ANSWER : 0;
@@ -275,6 +257,30 @@ void emu_endpoint_flush(struct emu_endpoint *endpoint) {
             take_data(endpoint, send);
     }
     ring();
+}
+
+void emu_endpoint_status(const struct emu_endpoint *endpoint, const struct emu_status *status) {
+    uint64_t unflushed = 0;
+    FOR_EACH (send, struct emu_send, link, &endpoint->sends)
+        unflushed += !send->flushed;
+    emu_count(status, "posted", endpoint->posted);
+    emu_count(status, "unflushed", unflushed);
+    emu_count(status, "completed", endpoint->completed);
+    const struct emu_send *oldest = first_send(endpoint);
+    EMU_STALL_IF(status, unflushed > 0, "A connection " EMU_UNFLUSHED ", or commit the queue pair's sends.");
+    EMU_STALL_IF(status, oldest && oldest->last_refusal == EMU_NO_RECEIVE_YET,
+                 "A send waits because its peer has no receive posted. Have a kernel there post one.");
+    EMU_STALL_IF(status, oldest && oldest->last_refusal == EMU_NOT_LISTENING, "A request waits because %s.",
+                 emu_syndrome_text(EMU_SYNDROME_NO_ANSWER));
+}
+
+void emu_receives_status(const struct emu_receives *receives, const struct emu_status *status) {
+    emu_count(status, "receives", receives->committed - receives->used);
+    EMU_STALL_IF(
+        status, receives->posted > receives->committed,
+        "A queue pair has receives that were posted and not committed. Call doca_dpa_dev_verbs_qp_commit_recv.");
+    EMU_STALL_IF(status, receives->keeps_peer_waiting && receives->used == receives->committed,
+                 "A peer's message waits because this context has no receive posted. Have a kernel post one.");
 }
 
 bool emu_receives_post(struct emu_receives *receives, const struct emu_work *work) {

@@ -22,6 +22,8 @@ enum emu_state {
 struct emu_receives {
     struct emu_work *entries;
     uint64_t size, posted, committed, used;
+    /* The latest message found no receive. */
+    bool keeps_peer_waiting;
 };
 
 struct emu_send {
@@ -34,6 +36,8 @@ struct emu_send {
     /* A copy of what it sends, or room for what comes back. */
     unsigned char *data;
     uint64_t first_try;
+    /* The enum emu_retry of its latest try, or 0. */
+    uint32_t last_refusal;
     /* For GPI: a signal of the peer's and a counter of ours, each counted from 1, or 0. */
     uint64_t signal, signal_amount, counter;
 };
@@ -84,6 +88,8 @@ doca_error_t emu_endpoint_connect(struct emu_endpoint *endpoint, enum emu_kind k
 uint32_t emu_copy_segments(const struct doca_dev *dev, const struct emu_work *work, unsigned char *data,
                            uint64_t length, bool into_segments);
 void emu_report_receive(const struct emu_endpoint *endpoint, struct emu_element element);
-const char *emu_syndrome_text(uint32_t syndrome);
+
+void emu_endpoint_status(const struct emu_endpoint *endpoint, const struct emu_status *status);
+void emu_receives_status(const struct emu_receives *receives, const struct emu_status *status);
 
 #endif

@@ -52,8 +52,11 @@ static uint32_t access_memory(const struct emu_endpoint *endpoint, const struct 
 }
 
 static uint32_t receive(struct emu_endpoint *endpoint, const struct emu_packet *packet, unsigned char *data) {
-    const struct emu_receives *receives = endpoint->receives;
-    if (receives == NULL || receives->used == receives->committed)
+    struct emu_receives *receives = endpoint->receives;
+    if (receives == NULL)
+        return EMU_NO_RECEIVE_YET;
+    receives->keeps_peer_waiting = receives->used == receives->committed;
+    if (receives->keeps_peer_waiting)
         return EMU_NO_RECEIVE_YET;
     struct emu_element element = {.immediate = packet->immediate, .received_bytes = packet->length};
     if (packet->opcode == EMU_OP_WRITE_IMMEDIATE) {

@@ -18,6 +18,14 @@ public final class DeviceFaultException extends DocaCallException {
         this.crashFile = crashFile == null ? null : crashFile.toFile();
     }
 
+    /** {@return what happened and where, then advice, and last the call that met the fault} */
+    @Override
+    public String getMessage() {
+        String call = String.valueOf(super.getMessage());
+        return advice() + "\n"
+                + call.substring(0, call.length() - advice().length()).strip();
+    }
+
     /** {@return DOCA's report of the crash, which stays on disk after the context is closed} */
     public Optional<Path> crashFile() {
         return Optional.ofNullable(crashFile).map(File::toPath);

@@ -138,13 +138,15 @@ public final class SyncEvent extends Resource {
         };
         if (!Context.of(node).await(node.lock(), reached, this, deadline)) {
             throw new DocaTimeoutException(
-                    "%s is at %s and did not reach %s within %s. Check that a kernel updates it, and that nothing holds that kernel back. %s"
+                    "%s is at %s and did not reach %s within %s. %s"
                             .formatted(
                                     this,
                                     Long.toUnsignedString(seen[0]),
                                     Long.toUnsignedString(value),
                                     deadline,
-                                    Context.of(node).hangAdvice()));
+                                    Context.of(node)
+                                            .explainTimeout(
+                                                    "Check that a kernel updates it, and that nothing holds that kernel back.")));
         }
         return seen[0];
     }

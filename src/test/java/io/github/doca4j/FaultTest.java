@@ -5,13 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.github.doca4j.dpa.Completion;
 import io.github.doca4j.internal.base.Directories;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.DpaTest;
+import io.github.doca4j.testing.LogTap;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.logging.log4j.core.LogEvent;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
@@ -59,11 +64,31 @@ class FaultTest extends DpaTest {
         DeviceFaultException fault = faultOf(() -> start("faults").call("poke", 16));
         assertThat(fault.function()).isEqualTo("doca_dpa_rpc");
         assertThat(fault)
+                .hasMessageStartingWith("Segmentation fault at address 0x10, in poke")
                 .hasMessageContainingAll(
-                        "Segmentation fault at address 0x10, in poke",
+                        "doca_dpa_rpc failed with DOCA_ERROR_DRIVER",
                         "store at ",
                         "faults.c:" + line,
                         fault.crashFile().orElseThrow().toString());
+    }
+
+    @Test
+    void closingAFaultedContextMakesNoCallThatFails() {
+        emulator();
+        Dpa dpa = start("faults");
+        dpa.allocate(8);
+        dpa.newEvent(SyncEvent.Direction.HOST_TO_DPA);
+        Completion.polled(dpa, 2).newAsyncOps(2, 0);
+        DeviceFaultException fault = catchThrowableOfType(DeviceFaultException.class, () -> dpa.call("poke", 16));
+        dpa.flushLogs();
+        List<LogEvent> logged = new CopyOnWriteArrayList<>();
+        emulator().startTrace();
+        try (var _ = LogTap.on("io.github.doca4j.sdk", logged::add)) {
+            doca.close();
+        }
+        assertThat(emulator().trace()).isNotEmpty().allMatch(call -> call.status() == 0);
+        assertThat(logged).isEmpty();
+        Directories.delete(fault.crashFile().orElseThrow().getParent().toFile());
     }
 
     @Test

@@ -138,10 +138,10 @@ public final class MessageReceiver extends Resource {
         List<byte[]> taken = new ArrayList<>(1);
         if (!Context.of(node)
                 .await(node.lock(), () -> tryReceive().map(taken::add).orElse(false), this, deadline)) {
-            throw new DocaTimeoutException(this + " got no message within " + deadline
-                    + ". Check that a kernel sends to consumer " + consumerId
-                    + ", with DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH. "
-                    + Context.of(node).hangAdvice());
+            String advice =
+                    "Check that a kernel sends to consumer " + consumerId + ", with DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH.";
+            throw new DocaTimeoutException(this + " got no message within " + deadline + ". "
+                    + Context.of(node).explainTimeout(advice));
         }
         return taken.getFirst();
     }

@@ -220,9 +220,10 @@ public final class MessageSender extends Resource {
     private void await(BooleanSupplier done, Duration timeout, String state) {
         Deadline deadline = Deadline.after(timeout);
         if (!Context.of(node).await(node.lock(), done, this, deadline)) {
-            throw new DocaTimeoutException(this + " " + state + " " + deadline
-                    + ". Check that the thread runs, and that a kernel posts receives with doca_dpa_dev_comch_consumer_ack. "
-                    + Context.of(node).hangAdvice());
+            String advice =
+                    "Check that the thread runs, and that a kernel posts receives with doca_dpa_dev_comch_consumer_ack.";
+            throw new DocaTimeoutException(this + " " + state + " " + deadline + ". "
+                    + Context.of(node).explainTimeout(advice));
         }
     }
 

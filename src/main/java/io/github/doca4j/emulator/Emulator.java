@@ -12,19 +12,26 @@ import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_set_profile;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_set_rpc_limit;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_set_tracing;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_set_watchdog;
+import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_status;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_take_trace;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_take_violations;
+import static io.github.doca4j.internal.sdk.EmulatorText.take;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_resources_destroy;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.github.doca4j.Backend;
 import io.github.doca4j.DocaError;
 import io.github.doca4j.DocaException;
+import io.github.doca4j.Dpa;
+import io.github.doca4j.Resource;
 import io.github.doca4j.Scope;
 import io.github.doca4j.ValidationResources;
 import io.github.doca4j.internal.base.Settings;
+import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.load.Loader;
 import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.sdk.EmulatorText;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -36,7 +43,6 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -234,18 +240,33 @@ public final class Emulator implements AutoCloseable {
         return Collections.unmodifiableMap(live);
     }
 
-    private static Map<String, Long> countLive() {
-        return take(doca4j_emu_live_objects())
-                .map(line -> line.split("\t", -1))
-                .collect(Collectors.toMap(line -> line[0], line -> Long.valueOf(line[1]), Long::sum, TreeMap::new));
+    /** {@return each reason why work of the context does not go on now}, as the message of a timeout gives them */
+    public List<String> stalls(Dpa dpa) {
+        requireOpen();
+        return EmulatorText.stalls(Internals.node(dpa).pointer());
     }
 
-    private static Stream<String> take(MemorySegment text) {
-        try {
-            return text.getString(0).lines();
-        } finally {
-            doca4j_emu_free(text);
-        }
+    /**
+     * {@return the states and counters of a DPA thread, a completion, async ops, an RDMA context or a queue pair} A state
+     * is 0 or 1. A closed resource, and one of any other kind, has none.
+     */
+    public Map<String, Long> counters(Resource resource) {
+        requireOpen();
+        Node node = Internals.node(resource);
+        return node.group() == null || !node.isAlive() || node.pointer().address() == 0
+                ? Map.of()
+                : Collections.unmodifiableMap(
+                        counts(doca4j_emu_status(Context.of(node).base().pointer(), node.pointer())));
+    }
+
+    private static Map<String, Long> countLive() {
+        return counts(doca4j_emu_live_objects());
+    }
+
+    private static Map<String, Long> counts(MemorySegment text) {
+        return take(text)
+                .map(line -> line.split("\t", -1))
+                .collect(Collectors.toMap(line -> line[0], line -> Long.valueOf(line[1]), Long::sum, TreeMap::new));
     }
 
     /** Creates validation resources, which on hardware only native code can. */

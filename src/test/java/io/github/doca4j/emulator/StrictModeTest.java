@@ -8,6 +8,8 @@ import io.github.doca4j.DocaCallException;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.DpaApp;
 import io.github.doca4j.Launch;
+import io.github.doca4j.dpa.DpaThread;
+import io.github.doca4j.dpa.Notification;
 import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.internal.load.Loader;
 import io.github.doca4j.testing.Apps;
@@ -48,6 +50,19 @@ class StrictModeTest extends HazardTest {
     void aCloseThatReportsAHazardSucceedsTheNextTime() {
         Dpa dpa = startIn(true);
         raiseUnseen(dpa);
+        assertRefused(CloseException.class, dpa::close, HAZARD);
+        dpa.close();
+    }
+
+    @Test
+    void aCloseReportsTheHazardOfAThreadThatNothingWaitedFor() {
+        Dpa dpa = startIn(true);
+        DpaThread thread = DpaThread.builder(dpa, "say_and_finish").start();
+        Notification notification = thread.newNotification();
+        dpa.call("wake", notification);
+        thread.run();
+        eventually(() -> !emulator().hazards().isEmpty());
+        assertHazard(HAZARD);
         assertRefused(CloseException.class, dpa::close, HAZARD);
         dpa.close();
     }

@@ -50,6 +50,8 @@ public final class TraceJudge {
             case "doca_dpa_peek_at_last_error" -> {
                 if (call.status() != 0 && !call.injected()) {
                     leavingTheirHeap.add(subject);
+                    // A faulted context can only be destroyed.
+                    holdingAnApp.remove(subject);
                 }
             }
             case "doca_dpa_rpc" -> {

@@ -790,6 +790,67 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
         }
     }
 
+    private static class doca4j_emu_status {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca4j_emu_h.C_POINTER,
+            doca4j_emu_h.C_POINTER,
+            doca4j_emu_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_status");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * char *doca4j_emu_status(const struct doca_dpa *dpa, const void *object)
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_status$descriptor() {
+        return doca4j_emu_status.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * char *doca4j_emu_status(const struct doca_dpa *dpa, const void *object)
+     * }
+     */
+    public static MethodHandle doca4j_emu_status$handle() {
+        return doca4j_emu_status.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * char *doca4j_emu_status(const struct doca_dpa *dpa, const void *object)
+     * }
+     */
+    public static MemorySegment doca4j_emu_status$address() {
+        return doca4j_emu_status.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * char *doca4j_emu_status(const struct doca_dpa *dpa, const void *object)
+     * }
+     */
+    public static MemorySegment doca4j_emu_status(MemorySegment dpa, MemorySegment object) {
+        var mh$ = doca4j_emu_status.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_status", dpa, object);
+            }
+            return (MemorySegment)mh$.invokeExact(dpa, object);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class doca4j_emu_live_objects {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             doca4j_emu_h.C_POINTER    );

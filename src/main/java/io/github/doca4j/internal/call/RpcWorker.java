@@ -50,8 +50,11 @@ final class RpcWorker {
                     withdraw(result, claimed)
                             ? "The RPC %s was not made, because the context was busy for all of %s."
                                     .formatted(rpc.name(), deadline)
-                            : "The RPC %s did not return within %s, and DOCA cannot cancel it. Check it for an endless loop. %s"
-                                    .formatted(rpc.name(), deadline, context.hangAdvice()));
+                            : "The RPC %s did not return within %s, and DOCA cannot cancel it. %s"
+                                    .formatted(
+                                            rpc.name(),
+                                            deadline,
+                                            context.explainTimeout("Check it for an endless loop.")));
         }
     }
 

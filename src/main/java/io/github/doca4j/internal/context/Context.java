@@ -11,6 +11,7 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_start;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_stop;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_trace_file_set_path;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaError;
@@ -30,6 +31,7 @@ import io.github.doca4j.internal.own.Owned;
 import io.github.doca4j.internal.own.ScopeMemory;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.internal.sdk.DeviceOutput;
+import io.github.doca4j.internal.sdk.EmulatorText;
 import io.github.doca4j.internal.sdk.HostLog;
 import io.github.doca4j.internal.sdk.Scratch;
 import io.github.doca4j.internal.sdk.Status;
@@ -54,6 +56,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Context implements NodeGroup {
     private static final long STAGING_BYTES = 1 << 20;
+    private static final int STALLS_IN_MESSAGE = 6;
     private static final Set<Context> OPEN = ConcurrentHashMap.newKeySet();
 
     /**
@@ -119,10 +122,8 @@ public final class Context implements NodeGroup {
         pointer = dpa.address();
         faults = new Faults(this, output);
         // This ends the context's hold on the app: after all threads, and before the context goes.
-        setup.onCloseStop("doca_dpa_stop", () -> {
-            faults.stopPolling();
-            return doca_dpa_stop(dpa);
-        });
+        setup.onCloseStop("doca_dpa_stop", () -> doca_dpa_stop(dpa));
+        setup.onCloseRun(faults::stopPolling);
         launches = new Launches(this, setup);
         maxThreadsPerLaunch = (int)
                 setup.out("doca_dpa_get_max_threads_per_kernel", out -> doca_dpa_get_max_threads_per_kernel(dpa, out));
@@ -258,6 +259,11 @@ public final class Context implements NodeGroup {
     }
 
     @Override
+    public boolean hasFaulted() {
+        return faults.hasFaulted();
+    }
+
+    @Override
     public DocaCallException failure(String function, int code) {
         return faults.failure(function, code);
     }
@@ -315,13 +321,19 @@ public final class Context implements NodeGroup {
         hasPeers = true;
     }
 
-    public String hangAdvice() {
-        return output.lastError()
+    /** {@return why a wait may have timed out: first what is known, and then the given advice and general advice} */
+    public String explainTimeout(String advice) {
+        return EmulatorText.stalls(base.pointer()).stream()
+                        .limit(STALLS_IN_MESSAGE)
+                        .map(stall -> stall + " ")
+                        .collect(joining())
+                + output.lastError()
                         .map(line -> "A kernel last reported: " + line + ". ")
                         .orElse("")
                 + lock.purpose()
                         .map(rpc -> "The RPC " + rpc + " holds the context. ")
                         .orElse("")
+                + advice + " "
                 + (hasPeers
                         ? "Check that each peer is alive and connected, and that the two GIDs can reach each other. Only kernels see error completions, so have them log those. "
                         : "")

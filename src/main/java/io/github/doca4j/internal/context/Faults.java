@@ -59,9 +59,10 @@ public final class Faults {
         Path file = output.crashFile();
         List<String> running = context.running();
         return new Fault(
-                "The DPA context has had a fatal error and can only be closed. Check the kernel for a bad address, a stack overflow or a run past the watchdog."
-                        + (running.isEmpty() ? "" : " Running: " + String.join(", ", running) + ".") + " "
-                        + Status.DEBUG_TOOLS + "\n" + output.describeCrash(file),
+                output.describeCrash(file) + "\n"
+                        + (running.isEmpty() ? "" : "Running: " + String.join(", ", running) + ". ")
+                        + "The DPA context has had a fatal error and can only be closed. Check the kernel for a bad address, a stack overflow or a run past the watchdog. "
+                        + Status.DEBUG_TOOLS,
                 file);
     }
 

@@ -33,6 +33,10 @@ final class LaunchesInTheWay {
 
     /** {@return the nodes that are still in use at the deadline} */
     Set<Node> await(Deadline deadline, Consumer<RuntimeException> problems) {
+        if (isClosingContext()) {
+            // Knowing of a fault saves the calls that DOCA would refuse, and log as errors.
+            context.faults().poll();
+        }
         try {
             do {
                 launches.watcher.reportFailure();

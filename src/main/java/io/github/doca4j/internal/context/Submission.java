@@ -97,16 +97,13 @@ public final class Submission {
     public void await(Deadline deadline) {
         Context context = launches.context;
         if (!context.await(launches.lock, this::hasSucceeded, this, deadline)) {
-            throw new DocaTimeoutException(
-                    state == State.ON_HOST
-                            ? "The kernel %s did not start within %s. It waits on the host until earlier launches leave room, so check those: %s. %s"
-                                    .formatted(
-                                            kernel.name(),
-                                            deadline,
-                                            String.join(", ", launches.describePending()),
-                                            context.hangAdvice())
-                            : "The kernel %s did not end within %s. Check it for an endless loop, and any event that it waits for. %s"
-                                    .formatted(kernel.name(), deadline, context.hangAdvice()));
+            boolean isOnHost = state == State.ON_HOST;
+            String advice = isOnHost
+                    ? "It waits on the host until earlier launches leave room, so check those: "
+                            + String.join(", ", launches.describePending()) + "."
+                    : "Check it for an endless loop, and any event that it waits for.";
+            throw new DocaTimeoutException("The kernel %s did not %s within %s. %s"
+                    .formatted(kernel.name(), isOnHost ? "start" : "end", deadline, context.explainTimeout(advice)));
         }
     }
 

@@ -11,6 +11,9 @@ public interface NodeGroup {
     /** {@return the lock of every call that takes the context} */
     Lock lock();
 
+    /** {@return whether a device fault has been seen} */
+    boolean hasFaulted();
+
     /** {@return the exception for a failed call, which is a device fault if there has been one} */
     DocaCallException failure(String function, int code);
 

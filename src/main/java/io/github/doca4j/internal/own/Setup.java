@@ -80,19 +80,20 @@ public final class Setup {
         });
     }
 
-    /** Adds a step that DOCA may refuse after a device fault, and that destroying the context then makes good. */
+    /** Adds a step that is left out after a device fault: DOCA would refuse it, and destroying the context does its work. */
     public void onCloseUnlessFaulted(String function, IntSupplier call) {
         node.steps.push(new Node.Step(function, call, true));
     }
 
     /** Adds a stop call. Those are optional before a destroy, so a refusal is left for the destroy to judge. */
     public void onCloseStop(String function, IntSupplier call) {
-        onCloseRun(() -> {
+        onCloseUnlessFaulted(function, () -> {
             int code = call.getAsInt();
             if (code != 0) {
                 HostLog.report(
                         () -> Logs.library().debug("{} gave {} for {}; destroying it anyway", function, code, node));
             }
+            return 0;
         });
     }
 

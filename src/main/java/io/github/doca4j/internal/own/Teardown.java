@@ -247,6 +247,9 @@ public final class Teardown {
         }
         node.state = Node.State.DESTROYING;
         for (Node.Step step; (step = node.steps.peek()) != null; node.steps.pop()) {
+            if (step.mootAfterFault() && context != null && context.hasFaulted()) {
+                continue;
+            }
             try {
                 node.check(step.function(), step.call().getAsInt());
             } catch (DeviceFaultException fault) {

@@ -117,19 +117,20 @@ public final class DeviceOutput {
         return names == null || names.length == 0 ? null : directory.resolve(names[0]);
     }
 
+    /** {@return what happened and where, as the start of the crash file has it} */
     public String describeCrash(@Nullable Path file) {
         if (file == null) {
-            return "DOCA writes its crash file to " + directory + ".";
+            return "A kernel has crashed. DOCA writes its crash file to " + directory + ".";
         }
         try (InputStream stream = new FileInputStream(file.toFile())) {
             String head = new String(stream.readNBytes(4096), UTF_8)
                     .lines()
                     .filter(line -> !line.isBlank())
                     .limit(CRASH_LINES)
-                    .collect(joining("\n  ", "\n  ", ""));
-            return "Crash file " + file + ":" + LogLine.printable(head);
+                    .collect(joining("\n  "));
+            return LogLine.printable(head) + "\nCrash file: " + file;
         } catch (IOException e) {
-            return "Crash file " + file + " cannot be read: " + e.getMessage();
+            return "A kernel has crashed. Crash file " + file + " cannot be read: " + e.getMessage();
         }
     }
 

@@ -41,8 +41,8 @@ public final class Kit {
     private static Path locate(boolean needsEveryFile) {
         Path cache = cache();
         try {
-            KitArchive archive = new KitArchive();
-            Path root = cache.resolve("kit-" + archive.checksum());
+            KitArchive archive = KitArchive.get();
+            Path root = cache.resolve("kit-" + archive.checksum);
             Path program = root.resolve("tools/build-app");
             if (needsEveryFile || !Files.isExecutable(program)) {
                 archive.restore(root);

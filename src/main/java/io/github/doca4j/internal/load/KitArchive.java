@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The tar file that tools/pack-kit puts in the jar. It has only directories and plain files, with short names. */
 final class KitArchive {
@@ -20,17 +21,27 @@ final class KitArchive {
     private static final int TYPE = 156;
     private static final int OWNER_MAY_RUN = 0100;
 
+    /** It is kept, since reading it from the jar again would cost more than checking all its files. */
+    private static volatile @Nullable KitArchive known;
+
+    final String checksum;
     private final byte[] bytes;
 
-    KitArchive() throws IOException {
-        try (InputStream resource = KitArchive.class.getResourceAsStream("kit.tar")) {
-            bytes = requireNonNull(resource, "The jar has no kit.tar; build it with Maven.")
-                    .readAllBytes();
-        }
+    private KitArchive(byte[] bytes) {
+        this.bytes = bytes;
+        checksum = Kit.checksum(bytes);
     }
 
-    String checksum() {
-        return Kit.checksum(bytes);
+    static KitArchive get() throws IOException {
+        KitArchive archive = known;
+        if (archive == null) {
+            try (InputStream resource = KitArchive.class.getResourceAsStream("kit.tar")) {
+                archive = new KitArchive(requireNonNull(resource, "The jar has no kit.tar; build it with Maven.")
+                        .readAllBytes());
+            }
+            known = archive;
+        }
+        return archive;
     }
 
     /** Writes each file that the directory lacks, or has at another length. That both unpacks and repairs it. */

@@ -5,8 +5,6 @@ import com.example.opened.Opened;
 import io.github.doca4j.Doca;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.DpaApp;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.function.LongSupplier;
 
 /** Its own package is neither exported nor opened, so on the module path doca4j must refuse these two types. */
@@ -21,8 +19,7 @@ public final class Main {
 
     public static void main(String[] arguments) {
         try (Doca doca = Doca.open()) {
-            Dpa dpa = doca.dpaDevice().startDpa(DpaApp.compile(Path.of("src/main/c/shapes.c")));
-            System.out.println("squares " + Arrays.toString(Opened.squares(dpa, 1, 2, 3)));
+            Dpa dpa = doca.dpaDevice().startDpa(DpaApp.load(Main.class, "shapes"));
             report("exported", () -> dpa.bind(Shapes.class).area(new Shapes.Rectangle(2, 3)));
             report("opened", () -> Opened.area(dpa, 4, 5));
             report("closed interface", () -> dpa.bind(Unreachable.class).area(new Shapes.Rectangle(6, 7)));

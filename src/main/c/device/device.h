@@ -128,6 +128,7 @@ enum run_end executor_run(enum run_kind kind, uint32_t function, const unsigned 
 _Noreturn void executor_end_run(enum run_end end);
 void executors_init(void);
 void executors_check_watchdog(void);
+bool executors_are_idle(void);
 bool runtime_enter(bool locks);
 void runtime_leave(const bool *locked);
 /* After a poll that found nothing, since the kernel that it waits for may need this core. */

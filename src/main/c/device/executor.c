@@ -69,6 +69,14 @@ void executor_interrupt(struct executor *executor) {
     pthread_kill(executor->thread, STOP_SIGNAL);
 }
 
+bool executors_are_idle(void) {
+    FOR_EACH (executor, struct executor, link, &device.executors) {
+        if (executor->started_at || executor->in_runtime)
+            return false;
+    }
+    return true;
+}
+
 static void excuse(uint64_t nanoseconds, uint64_t now) {
     device.shared->excused_nanoseconds += nanoseconds;
     FOR_EACH (executor, struct executor, link, &device.executors) {

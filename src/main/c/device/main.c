@@ -17,6 +17,8 @@ void __asan_unpoison_memory_region(const volatile void *address, size_t size) __
 
 struct device device = {.lock = PTHREAD_MUTEX_INITIALIZER, .executors = LIST_INIT(device.executors)};
 
+static void *heap;
+
 /* The host has gone, and the main thread will end the process in good order. */
 static _Noreturn void await_exit(void) {
     for (;;)
@@ -100,7 +102,8 @@ static void greet(struct emu_message *hello) {
     device.strict = arg[EMU_HELLO_STRICT];
     device.app_version = (unsigned)arg[EMU_HELLO_APP_VERSION];
     device.sanitized = __asan_poison_memory_region != NULL;
-    arg[0] = (uint64_t)map_shared(arg[EMU_HELLO_HEAP_HINT], EMU_HEAP_SPAN, EMU_HEAP_OFFSET);
+    heap = map_shared(arg[EMU_HELLO_HEAP_HINT], EMU_HEAP_SPAN, EMU_HEAP_OFFSET);
+    arg[0] = (uint64_t)heap;
     arg[1] = device.sanitized;
     arg[2] = device.instrumented;
     device.checked = device.strict && device.instrumented;
@@ -179,6 +182,16 @@ static void close_inherited_descriptors(void) {
         close(fd);
 }
 
+/* A leak checker reads all that is mapped at the exit, and would take minutes over gigabytes that hold nothing. */
+static int leave(void) {
+    pthread_mutex_lock(&device.lock);
+    if (heap && executors_are_idle()) {
+        munmap(heap, EMU_HEAP_SPAN);
+        WHEN_CHECKED(check_release_memory());
+    }
+    return EXIT_SUCCESS;
+}
+
 int doca4j_emu_device_main(const struct doca4j_emu_entry *entries) {
     device.entries = entries;
     prctl(PR_SET_NAME, "dpa-process");
@@ -192,7 +205,7 @@ int doca4j_emu_device_main(const struct doca4j_emu_entry *entries) {
         struct pollfd commands = {.fd = EMU_FD_COMMANDS, .events = POLLIN};
         bool has_command = poll(&commands, 1, WATCHDOG_TICK_MILLISECONDS) > 0;
         if (has_command && TEMP_FAILURE_RETRY(recv(EMU_FD_COMMANDS, &message, sizeof(message), 0)) <= 0)
-            return EXIT_SUCCESS;
+            return leave();
         pthread_mutex_lock(&device.lock);
         bool has_reply = has_command && carry_out(&message);
         executors_check_watchdog();

@@ -8,6 +8,7 @@
 /* One bit marks a window in a grain that has live bytes, and a freed buffer in one that has none. */
 #define GRAIN_OF_WINDOW 0x80
 #define GRAIN_FREED 0x80
+#define HEAP_HISTORY_BYTES (EMU_HEAP_SPAN / WORD * sizeof(struct word_history))
 #define NEARBY_BYTES 4096
 
 struct watched_memory memory;
@@ -43,11 +44,15 @@ static int find_segments(struct dl_phdr_info *app, size_t size, void *unused) {
 void check_init(uint64_t heap) {
     dl_iterate_phdr(find_segments, NULL);
     memory.heap = heap;
-    memory.heap_history = reserve_zeroes(EMU_HEAP_SPAN / WORD * sizeof(struct word_history));
+    memory.heap_history = reserve_zeroes(HEAP_HISTORY_BYTES);
     memory.globals_history = reserve_zeroes((memory.globals_size / WORD + 1) * sizeof(struct word_history));
     memory.sites = reserve_zeroes((memory.code_size / 4 + 1) * sizeof(*memory.sites));
     memory.grains = reserve_zeroes(EMU_HEAP_SPAN / GRAIN);
     write_back_init();
+}
+
+void check_release_memory(void) {
+    munmap(memory.heap_history, HEAP_HISTORY_BYTES);
 }
 
 void check_alloc(uint64_t address, uint64_t size, uint64_t span, bool is_window) {

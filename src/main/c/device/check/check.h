@@ -43,6 +43,7 @@ void check_outside_write(uint64_t address, uint64_t size);
 
 /* buffers.c */
 void check_init(uint64_t heap);
+void check_release_memory(void);
 void check_alloc(uint64_t address, uint64_t size, uint64_t span, bool is_window);
 void check_free(uint64_t address, uint64_t size);
 

@@ -1,9 +1,14 @@
-# Turns `readelf --syms --debug-dump=info` of one object into manifest lines; docs/formats.md has the format.
+# Turns `readelf --relocs --syms --debug-dump=info` of one object into manifest lines; docs/formats.md has the format.
 # It also writes to the file `probe` a declaration for each struct whose alignment is wanted.
 
 BEGIN { OFS = "\t"; split(structs, names, " "); for (i in names) wanted[names[i]] }
 
-$1 ~ /^[0-9]+:$/ && $4 == "FUNC" && $6 == "PROTECTED" { entry_kind[$NF] = $5 == "WEAK" ? "rpc" : "kernel" }
+/^Relocation section/ || !NF { table = $3 }
+# A static function may go by the name of its section.
+table ~ /\.(init|fini)_array/ && $3 ~ /^R_/ {
+    sub(/.*\./, "", $5)
+    if (table ~ /init/) is_kernel[$5]; else entry_kind[$5]
+}
 
 /^ *<[0-9]+><[0-9a-f]+>: Abbrev Number/ {
     split($1, parts, /[<>]+/)
@@ -31,6 +36,7 @@ $2 ~ /^DW_AT_/ {
 }
 
 END {
+    for (name in entry_kind) entry_kind[name] = (name in is_kernel) ? "kernel" : "rpc"
     for (i = 1; i <= dies; i++) {
         die = order[i]
         name = attribute[die, "name"]
@@ -38,6 +44,7 @@ END {
         else if (tag[die] == "variable" || tag[die] == "formal_parameter") print_pointee(die)
         else if ((name in wanted) && is_named_struct(die)) print_struct(die)
     }
+    for (name in entry_kind) if (!(name in is_printed)) refuse(name " is an entry point, so it cannot have an asm label")
     # This list grows as it is walked.
     for (i = 1; i <= members; i++) print_pointee(printed_member[i])
 }
@@ -173,6 +180,7 @@ function print_pointee(variable,    pointer, target) {
 }
 
 function print_function(die, name,    i, parameter, parameters, result) {
+    is_printed[name]
     result = attribute[die, "type"]
     if (entry_kind[name] == "kernel" && spelling(result) != "void") refuse(name " is __dpa_global__, so it must return void")
     if (entry_kind[name] == "rpc" && (size_of(result) != 8 || kind_of(result) !~ /signed/))

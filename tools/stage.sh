@@ -11,6 +11,17 @@ identifier() {
   printf '%s\n' "${name:0:100}"
 }
 
+# After a link, ".." leads to the parent of its target, so such a path cannot be shortened as text.
+absolute() {
+  if [[ /$1/ == */../* && /$1 != */.. ]]; then
+    printf '%s/%s\n' "$(realpath -m -- "$(dirname -- "$1")")" "$(basename -- "$1")"
+  elif [[ /$1 == */.. ]]; then
+    realpath -m -- "$1"
+  else
+    realpath -ms -- "$1"
+  fi
+}
+
 # plain_path VARIABLE ABSOLUTE_PATH
 plain_path() {
   local -n result=$1
@@ -26,55 +37,98 @@ is_utf16() {
   [[ $(od -A n -t x1 -N 2 -- "$1") == @( ff fe| fe ff) ]]
 }
 
-# Prints a file as UTF-8, with no byte order mark and no carriage returns.
+# Prints a file as UTF-8, with no byte order mark and with Unix's line ends.
 plain_text() {
-  if is_utf16 "$1"; then iconv -f UTF-16 -t UTF-8 <"$1"; else cat -- "$1"; fi | sed -e $'1s/^\xef\xbb\xbf//' -e $'s/\r$//'
+  if is_utf16 "$1"; then iconv -f UTF-16 -t UTF-8 <"$1"; else cat -- "$1"; fi | sed -e $'1s/^\xef\xbb\xbf//' -e 's/\r$//' -e 's/\r/\n/g'
 }
 
+# Compilers read no UTF-16. The converted copy stands among links to all that is around the original, up to the root,
+# so that its #include lines find the same files. Sets `directory` to that of the copy.
+stage_converted() {
+  local original mirror=doca4j_mirror${#link_names[@]}_
+  original=$(realpath -- "$(dirname -- "$1")")
+  directory=doca4j_link${#link_names[@]}_
+  link_names+=("$directory") link_targets+=("$original")
+  mkdir -p -- "$work/$mirror$original"
+  ln -s -- "$mirror$original" "$work/$directory"
+  plain_text "$1" >"$work/$directory/${1##*/}"
+  while :; do
+    # The names that are there already stay as they are.
+    find "$original/" -mindepth 1 -maxdepth 1 -exec ln -s -t "$work/$mirror$original" -- {} + 2>/dev/null || true
+    [[ -n $original ]] || break
+    original=${original%/*}
+  done
+}
+
+# dpacc makes weak symbols named <file>_<function>. Thus a.c's b_c and a_b.c's c would share one, and nothing would say so.
+is_safe_name() {
+  local other
+  [[ $1 =~ ^[A-Za-z_][A-Za-z0-9_]*\.c$ && $1 != doca4j* ]] || return 1
+  for other in "${staged_sources[@]##*/}"; do
+    [[ ${1%.c}_ != "${other%.c}"_* && ${other%.c}_ != "${1%.c}"_* ]] || return 1
+  done
+}
+
+# A source whose name will not do is included by a file with a better one. A link would not serve, because the compiler
+# looks for headers beside the link.
 stage_source() {
-  local source=$1 name directory
-  name=$(basename -- "$source")
-  plain_path directory "$(dirname -- "$source")"
-  if [[ $name =~ ^[A-Za-z_][A-Za-z0-9_]*\.c$ && -z ${seen_names[$name]:-} ]] && ! is_utf16 "$source"; then
+  local source=$1 name=${1##*/} directory wrapper
+  if is_utf16 "$source"; then stage_converted "$source"; else plain_path directory "$(dirname -- "$source")"; fi
+  if is_safe_name "$name"; then
     staged_sources+=("$directory/$name")
-  else
-    # dpacc makes symbols from the file's name, and compilers read no UTF-16.
-    name=doca4j_source${#staged_sources[@]}_$(identifier "${name%.*}").c
-    if is_utf16 "$source"; then
-      plain_text "$source" >"$work/$name"
-    else
-      ln -s -- "$source" "$work/$name"
-    fi
-    link_names+=("$name") link_targets+=("$source")
-    staged_sources+=("$name")
-    include_options+=("-I$directory")
+    return
   fi
-  seen_names[$name]=1
+  wrapper=doca4j_source${#staged_sources[@]}_.c
+  if [[ $name != *\"* ]]; then
+    printf '#include "%s"\n' "$directory/$name"
+  elif [[ $name != *\>* ]]; then
+    [[ $directory == /* ]] || directory=$work/$directory
+    printf '#include <%s>\n' "$directory/$name"
+  else
+    fail "C cannot name a file that has both \" and > in its name. Rename $source."
+  fi >"$work/$wrapper"
+  link_names+=("$wrapper") link_targets+=("$source")
+  staged_sources+=("$wrapper")
+}
+
+# stage_options ARRAY_NAME: the tools run in the work directory, and a relative path in an option starts at the user's.
+stage_options() {
+  local -n words=$1
+  local index flag='' prefix path here=''
+  for index in "${!words[@]}"; do
+    prefix='' path=${words[index]}
+    if [[ -z $flag && $path =~ ^(-I|-L|-iquote|-isystem|-idirafter|-include|-imacros)(.*)$ ]]; then
+      flag=${BASH_REMATCH[1]} prefix=${BASH_REMATCH[1]} path=${BASH_REMATCH[2]}
+      [[ -n $path ]] || continue
+    fi
+    # A file that is not here is left for the compiler to look for among the headers.
+    if [[ $path != /* && -e $path && (-n $flag || $path == *.[ao]) ]]; then
+      [[ -n $here ]] || plain_path here "$PWD"
+      words[index]=$prefix$here/$path
+    fi
+    flag=
+  done
 }
 
 stage_inputs() {
-  declare -gA seen_names=()
   staged_sources=() include_options=() flexio=
   plain_path sdk "$home"
   sdk_lib=$sdk${libdir#"$home"}
-  local index directory
+  local path directory
   for directory in "$(dirname "$home")/flexio" /opt/mellanox/flexio; do
     [[ -n $flexio || $backend == emulator || ! -d $directory ]] || plain_path flexio "$directory"
   done
-  cp "$tools/doca4j_relay.c" "$work"
-  seen_names[doca4j_relay.c]=1
-  for index in "${!sources[@]}"; do
-    sources[index]=$(realpath -s -- "${sources[index]}")
-    stage_source "${sources[index]}"
+  for path in "${sources[@]}"; do
+    stage_source "$(absolute "$path")"
   done
+  cp "$tools/doca4j_relay.c" "$work"
   staged_sources+=(doca4j_relay.c)
-  sources+=("$tools/doca4j_relay.c")
-  for index in "${!includes[@]}"; do
-    plain_path directory "$(realpath -s -- "${includes[index]}")"
+  for path in "${includes[@]}" "$tools/include"; do
+    plain_path directory "$(absolute "$path")"
     include_options+=("-I$directory")
   done
-  plain_path directory "$tools/include"
-  include_options+=("-I$directory")
+  stage_options device_options
+  stage_options device_libraries
 }
 
 # Runs a tool, and shows its messages with the user's own paths.

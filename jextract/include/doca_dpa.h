@@ -4,6 +4,7 @@
 
 #include <doca_error.h>
 #include <doca_types.h>
+#include <stdbool.h>
 
 struct doca_buf;
 struct doca_dev;

@@ -25,28 +25,50 @@ static void append_to_line(const char *text) {
     }
 }
 
+/* The record holds a prefix already. Returns the length of the whole text, as printf does. */
+static int print(char record[MAX_RECORD_BYTES], const char *format, va_list arguments, const void *caller) {
+    size_t prefix = strlen(record);
+    int wanted = vsnprintf(record + prefix, MAX_RECORD_BYTES - prefix, format, arguments);
+    size_t length = strlen(record);
+    if (length == 0)
+        return wanted;
+    if (prefix + (size_t)wanted >= MAX_RECORD_BYTES)
+        record[length - 1] = '\n';
+    bool ends_line = record[length - 1] == '\n';
+    self->unfinished_log = ends_line ? NULL : caller;
+    /* Outside strict mode each call is a line, so that no text is lost to a crash. */
+    if (device.strict)
+        append_to_line(record);
+    else
+        dprintf(EMU_FD_LOG, "%.*s\n", (int)(length - ends_line), record);
+    return wanted;
+}
+
 void doca_dpa_dev_log(doca_dpa_dev_log_level_t log_level, const char *format, ...) {
     static const char *const tags[] = {"ERR", "WRN", "INF", "DBG"};
     if (log_level < DOCA_DPA_DEV_LOG_LEVEL_ERROR || (int)log_level > device.log_level)
         return;
     RUNTIME_CALL();
     char record[MAX_RECORD_BYTES];
-    size_t prefix = (size_t)sprintf(record, "/%3x/[DOCA][DPA DEVICE][%s] ", self->id,
-                                    tags[(log_level - DOCA_DPA_DEV_LOG_LEVEL_ERROR) / 10]);
+    sprintf(record, "/%3x/[DOCA][DPA DEVICE][%s] ", self->id, tags[(log_level - DOCA_DPA_DEV_LOG_LEVEL_ERROR) / 10]);
     va_list arguments;
     va_start(arguments, format);
-    int wanted = vsnprintf(record + prefix, sizeof(record) - prefix, format, arguments);
+    print(record, format, arguments, CALLER);
     va_end(arguments);
-    size_t length = strlen(record);
-    if (prefix + (size_t)wanted >= sizeof(record))
-        record[length - 1] = '\n';
-    bool ends_line = record[length - 1] == '\n';
-    self->unfinished_log = ends_line ? NULL : CALLER;
-    /* Outside strict mode each call is a line, so that no text is lost to a crash. */
-    if (device.strict)
-        append_to_line(record);
-    else
-        dprintf(EMU_FD_LOG, "%.*s\n", (int)(length - ends_line), record);
+}
+
+int doca4j_emu_vprintf(const char *format, va_list arguments) {
+    RUNTIME_CALL();
+    return print((char[MAX_RECORD_BYTES]){0}, format, arguments, CALLER);
+}
+
+int doca4j_emu_printf(const char *format, ...) {
+    RUNTIME_CALL();
+    va_list arguments;
+    va_start(arguments, format);
+    int length = print((char[MAX_RECORD_BYTES]){0}, format, arguments, CALLER);
+    va_end(arguments);
+    return length;
 }
 
 void log_end_run(void) {

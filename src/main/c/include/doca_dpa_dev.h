@@ -2,8 +2,19 @@
 #ifndef DOCA_DPA_DEV_H_
 #define DOCA_DPA_DEV_H_
 
+#ifndef DOCA_DPA_DEVICE
+#define DOCA_DPA_DEVICE
+#endif
+
 #include <stddef.h>
 #include <stdint.h>
+
+#ifndef __forceinline
+#define __forceinline static inline __attribute__((__always_inline__))
+#endif
+#ifndef __always_inline
+#define __always_inline inline __attribute__((__always_inline__))
+#endif
 
 enum doca_dpa_dev_log_level {
     DOCA_DPA_DEV_LOG_LEVEL_DISABLE = 10,

@@ -3,7 +3,7 @@
 # Sourced by dpacc: the options that build an app for strict mode's checker, and for coverage.
 
 # These are the functions of the C library that the checker has its own forms of.
-WATCHED_FUNCTIONS=(memcpy memmove memset memcmp bcmp strlen strcpy strncpy)
+WATCHED_FUNCTIONS=(memcpy memmove memset memcmp bcmp strlen strcpy strncpy strcat strncat strxfrm sprintf snprintf vsprintf vsnprintf)
 
 accepts() {
   "$tools/dpa-clang" "$@" -w -S -x c /dev/null -o /dev/null 2>/dev/null

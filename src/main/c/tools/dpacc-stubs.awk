@@ -1,6 +1,6 @@
 # Reads the signatures of one source and writes, for each entry point: the host's pack function (to the file `pack`),
 # the device's unpack function (to `device`), and a row of the function table (to `table`).
-BEGIN { FS = "\t"; print "#line 1 \"/dpacc-entry\"" >device; printf "" >pack }
+BEGIN { FS = "\t"; print "#line 1 \"/dpacc-entry\"" >device; printf "" >pack; read_table() }
 
 $1 == "type" { kind[$2] = $3; size[$2] = $4; spelling[$2] = $6 }
 $1 == "function" { names[++count] = $3; is_rpc[count] = $2 == "rpc" }
@@ -9,7 +9,7 @@ $1 == "param" { parameters[count, ++arity[count]] = $3 }
 END { for (i = 1; i <= count; i++) write_stubs(i, names[i]) }
 
 function write_stubs(i, name,    p, id, type, offset, arguments, pack_name) {
-    pack_name = "_dpacc_pack_" file "_" name
+    pack_name = unique_pack_name(name)
     print "__attribute__((weak, section(\".text.dpacc_pack\")))" >pack
     print "void " pack_name "(unsigned char *doca4j_packed, __builtin_va_list doca4j_list) {" >pack
     print "unsigned long doca4j_invoke_" name "(const unsigned char *doca4j_packed);" >device
@@ -31,6 +31,21 @@ function write_stubs(i, name,    p, id, type, offset, arguments, pack_name) {
     print "__typeof__(" name ") *volatile doca4j_entry = " name ";" >device
     print (is_rpc[i] ? "return doca4j_entry(" arguments "); }" : "doca4j_entry(" arguments "); return 0; }") >device
     print name, pack_name, offset, arity[i] + 0, is_rpc[i] >>table
+}
+
+function read_table(    row, cells) {
+    while ((getline row <table) > 0) { split(row, cells, " "); packed_by[cells[2]] = cells[1] }
+    close(table)
+}
+
+function unique_pack_name(name,    symbol) {
+    symbol = "_dpacc_pack_" file "_" name
+    if (symbol in packed_by)
+        print file ".c: " name " and another source's " packed_by[symbol] " both get the weak symbol " symbol \
+            ", so on a device they would share one layout of arguments. Rename a file or a function." >>refusals
+    while (symbol in packed_by) sub(/^_dpacc_pack_/, "&_", symbol)
+    packed_by[symbol] = name
+    return symbol
 }
 
 # Only GCC can ask for an attribute.

@@ -1,4 +1,7 @@
 /* The C library is not instrumented, so dpacc has an instrumented app call these in place of its functions. */
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "watched.h"
 
 static void loads(const void *source, size_t size, const void *caller) {
@@ -44,6 +47,69 @@ char *doca4j_emu_strncpy(char *target, const char *source, size_t size) {
     loads(source, length + (length < size), CALLER);
     stores(target, size, CALLER);
     return strncpy(target, source, size);
+}
+
+char *doca4j_emu_strncat(char *target, const char *source, size_t size) {
+    size_t start = strlen(target), length = strnlen(source, size);
+    loads(target, start + 1, CALLER);
+    loads(source, length + (length < size), CALLER);
+    stores(target + start, length + 1, CALLER);
+    return strncat(target, source, size);
+}
+
+char *doca4j_emu_strcat(char *target, const char *source) {
+    size_t start = strlen(target), size = strlen(source) + 1;
+    loads(target, start + 1, CALLER);
+    loads(source, size, CALLER);
+    stores(target + start, size, CALLER);
+    return strcat(target, source);
+}
+
+/* Records the stores of a text of this length, which is cut to fit the size. */
+static void stores_text(char *target, size_t size, size_t length, const void *caller) {
+    stores(target, length < size ? length + 1 : size, caller);
+}
+
+size_t doca4j_emu_strxfrm(char *target, const char *source, size_t size) {
+    size_t length = strlen(source);
+    loads(source, length + 1, CALLER);
+    stores_text(target, size, length, CALLER);
+    return strxfrm(target, source, size);
+}
+
+static int format_text(char *target, size_t size, const char *format, va_list arguments, const void *caller) {
+    va_list copy;
+    va_copy(copy, arguments);
+    int length = vsnprintf(NULL, 0, format, copy);
+    va_end(copy);
+    if (length < 0)
+        return length;
+    stores_text(target, size, (size_t)length, caller);
+    return vsnprintf(target, (size_t)length < size ? (size_t)length + 1 : size, format, arguments);
+}
+
+int doca4j_emu_vsnprintf(char *target, size_t size, const char *format, va_list arguments) {
+    return format_text(target, size, format, arguments, CALLER);
+}
+
+int doca4j_emu_vsprintf(char *target, const char *format, va_list arguments) {
+    return format_text(target, SIZE_MAX, format, arguments, CALLER);
+}
+
+int doca4j_emu_snprintf(char *target, size_t size, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = format_text(target, size, format, arguments, CALLER);
+    va_end(arguments);
+    return length;
+}
+
+int doca4j_emu_sprintf(char *target, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = format_text(target, SIZE_MAX, format, arguments, CALLER);
+    va_end(arguments);
+    return length;
 }
 
 #define SAME_AS(function, name) extern __typeof__(function) name __attribute__((alias(#function)))

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.internal.app.Makefile;
+import io.github.doca4j.internal.app.SourceFiles;
 import io.github.doca4j.internal.base.Directories;
 import io.github.doca4j.internal.base.Settings;
 import io.github.doca4j.internal.load.Kit;
@@ -25,6 +26,7 @@ public final class DpaCompiler {
     private final List<Path> sources = new ArrayList<>();
     private final List<String> texts = new ArrayList<>();
     private final List<Path> includes = new ArrayList<>();
+    private final List<Path> attributes = new ArrayList<>();
     private final Map<String, String> variables = new TreeMap<>();
 
     DpaCompiler() {
@@ -32,7 +34,7 @@ public final class DpaCompiler {
                 .forEach(name -> variables.put(name, ""));
     }
 
-    /** Adds a C file. */
+    /** Adds a C file. It may be in a jar, with its headers. */
     public DpaCompiler source(Path file) {
         sources.add(file);
         return this;
@@ -62,7 +64,8 @@ public final class DpaCompiler {
 
     /** Sets the YAML file of DPA process attributes, which DOCA has from 3.2. */
     public DpaCompiler attributes(Path yaml) {
-        variables.put("DPA_ATTRIBUTES", line(yaml));
+        attributes.clear();
+        attributes.add(requireNonNull(yaml, "yaml"));
         return this;
     }
 
@@ -88,10 +91,18 @@ public final class DpaCompiler {
             throw new IllegalArgumentException("An app needs at least one source.");
         }
         Map<String, String> settings = new TreeMap<>(variables);
-        settings.put("SRC", lines(Stream.concat(sources.stream(), texts.stream().map(DpaCompiler::save))));
+        SourceFiles files = new SourceFiles(
+                Stream.of(sources, includes, attributes).flatMap(List::stream).toList());
+        attributes.forEach(yaml -> settings.put("DPA_ATTRIBUTES", line(files.onDisk(yaml))));
+        settings.put(
+                "SRC",
+                lines(Stream.concat(
+                        sources.stream().map(files::onDisk), texts.stream().map(DpaCompiler::save))));
         settings.put(
                 "INCLUDES",
-                lines(Stream.concat(includes.stream(), texts.isEmpty() ? Stream.empty() : Stream.of(Path.of("")))));
+                lines(Stream.concat(
+                        includes.stream().map(files::onDisk),
+                        texts.isEmpty() ? Stream.empty() : Stream.of(Path.of("")))));
         settings.put("DPA_STRICT", String.valueOf(Loader.hasDeviceLimits()));
         Settings.get(Settings.COVERAGE).ifPresent(directory -> settings.put("DPA_COVERAGE", line(Path.of(directory))));
         String what = sources.isEmpty()

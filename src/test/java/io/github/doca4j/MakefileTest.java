@@ -160,6 +160,9 @@ class MakefileTest {
         String on = "Generating_Empty_CQE: true\n";
         return Stream.of(
                 arguments("", "Feature_list:\n  " + on),
+                arguments(
+                        "{\"Feature_list\": {\"Other\": true}}",
+                        "{\"Feature_list\": {Generating_Empty_CQE: true, \"Other\": true}}\n"),
                 arguments("Feature_list: {}\n", "Feature_list:\n  " + on),
                 arguments(
                         "\uFEFF Feature_list:\r\n# Generating_Empty_CQE: false\r\n     Other: true",

@@ -31,6 +31,10 @@ public final class Makefile {
     public static Path build(Map<String, String> variables, String what) {
         Map<String, String> settings = new TreeMap<>(variables);
         settings.put("DOCA_HOME", Loader.libraries().install().home().toString());
+        // Only an option can still hold a relative path.
+        if (!variables.getOrDefault("DPA_CFLAGS", "").isBlank()) {
+            settings.put("DOCA4J_WORKING_DIRECTORY", line(Path.of("")));
+        }
         settings.put("DOCA4J_BACKEND", "native");
         settings.put("OUT", directoryFor(settings.toString()).toString());
         ProcessBuilder make = new ProcessBuilder("make", "--silent", "-f", "Makefile.dpa")

@@ -93,6 +93,9 @@ class DialectTest extends DpaTest {
         dpacc("int f(int a, int b, int c) { return a + b & c; }", options + ",-Wshorten-64-to-32")
                 .succeed();
         assertThat(dpacc("void f(void) { int idle; }", options).fail(1)).contains("idle", "unused-variable");
+        assertThat(dpacc("int f(int x) { return __builtin_bitreverse32(x); }", options)
+                        .fail(1))
+                .contains("__builtin_bitreverse32", "CC=clang");
     }
 
     @Test

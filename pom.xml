@@ -189,7 +189,9 @@
             <configuration>
               <arguments>
                 <argument>tools/pack-kit</argument>
-                <argument>${project.build.outputDirectory}/io/github/doca4j/internal/load/kit.tar</argument>
+                <argument>${java.home}</argument>
+                <argument>${project.build.outputDirectory}/io/github/doca4j/internal/load/kit.zip</argument>
+                <argument>${project.build.outputTimestamp}</argument>
               </arguments>
             </configuration>
           </execution>
@@ -265,6 +267,8 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
+          <!-- Most of the time goes to C compilers and new JVMs, which use one core each. -->
+          <forkCount>2</forkCount>
           <includes>
             <include>**/*Test.java</include>
             <include>**/*Properties.java</include>

@@ -37,10 +37,11 @@ __dpa_global__ void handle(uint64_t argument) {
     struct notes *notes = (struct notes *)doca_dpa_dev_thread_get_local_storage();
     doca_dpa_dev_completion_element_t element;
     select_context(job->context);
+    /* The lifecycle properties may give several threads the same storage. */
     if (notes) {
-        notes->runs++;
-        notes->rank = doca_dpa_dev_thread_rank();
-        notes->size = doca_dpa_dev_num_threads();
+        __atomic_fetch_add(&notes->runs, 1, __ATOMIC_RELAXED);
+        __atomic_store_n(&notes->rank, doca_dpa_dev_thread_rank(), __ATOMIC_RELAXED);
+        __atomic_store_n(&notes->size, doca_dpa_dev_num_threads(), __ATOMIC_RELAXED);
         __dpa_thread_memory_writeback();
     }
     if (job->runs)

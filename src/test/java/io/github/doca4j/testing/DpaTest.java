@@ -72,6 +72,9 @@ public abstract class DpaTest {
                 .asString()
                 .contains(texts);
         DocaExtension.expectHazard(emulator, texts);
+        for (int i = 1; i < count; i++) {
+            DocaExtension.expectHazard(emulator);
+        }
     }
 
     /** {@return the most threads that DOCA held for one context's launches}, since the test began or last asked */

@@ -15,6 +15,10 @@ import org.junit.jupiter.api.Test;
 
 /** The cost of closing must not grow faster than the number of resources. */
 class ManyResourcesTest {
+    private static final String SMALL_HEAP = "-Xmx512m";
+    /** In strict mode, each allocation and each copy also waits for the checker. */
+    private static final String LENIENT = "-Ddoca4j.emulator.strict=false";
+
     private static final int LINKS = 60_000;
     private static final int ARENAS_OF_THEIR_OWN = 32;
     private static final int SHARING_AN_ARENA = 64;
@@ -33,7 +37,7 @@ class ManyResourcesTest {
     }
 
     @Test
-    @InOwnJvm("-Xmx512m")
+    @InOwnJvm({SMALL_HEAP, LENIENT})
     void linkedStructsCloseAllAtOnce() {
         try (Doca doca = Doca.open()) {
             Dpa dpa = CoreApp.start(doca);
@@ -54,13 +58,13 @@ class ManyResourcesTest {
     }
 
     @Test
-    @InOwnJvm("-Xmx512m")
+    @InOwnJvm({SMALL_HEAP, LENIENT})
     void linkedStructsCloseOneByOneFromTheHead() {
         closeOneByOne(true);
     }
 
     @Test
-    @InOwnJvm("-Xmx512m")
+    @InOwnJvm({SMALL_HEAP, LENIENT})
     void linkedStructsCloseOneByOneFromTheTail() {
         closeOneByOne(false);
     }

@@ -2,9 +2,7 @@ package io.github.doca4j;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.doca4j.internal.base.Logs;
 import io.github.doca4j.internal.context.ExitHook;
-import io.github.doca4j.internal.load.Loader;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.internal.own.Teardown;
@@ -31,9 +29,6 @@ public final class Doca extends Scope {
      * @throws DocaLoadException if no backend can be loaded
      */
     public static Doca open() {
-        if (!Loader.isLoaded()) {
-            Logs.prepareInBackground();
-        }
         // A bad setting must fail here, and not when it is time to close.
         var _ = Teardown.defaultDeadline();
         Backend backend = Backend.current();

@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNull;
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.base.Logs;
 import io.github.doca4j.internal.call.Caller;
-import io.github.doca4j.internal.call.KernelType;
 import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
@@ -33,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  * <p>DOCA takes one call on a context at a time, so other calls wait while an RPC runs. On a device that includes
  * calls on a {@link SyncEvent.Direction#HOST_TO_DPA} event.
  */
-@KernelType("doca_dpa_dev_t")
 public final class Dpa extends Resource {
     private final Device device;
     private final DpaApp app;

@@ -33,6 +33,9 @@ class RaceTest {
     private static final int MOVES = 40;
     private static final int LONGEST_TIMEOUT_MILLIS = 20;
 
+    /** One whose close has timed out lives until the round ends, and a device has room for 28. */
+    private static final int MOST_CONTEXTS = 20;
+
     /** For a loaded machine. A call that waits for a blocked listener overruns by far more. */
     private static final Duration SLACK = Duration.ofSeconds(4);
 
@@ -109,10 +112,17 @@ class RaceTest {
             return own[0];
         }
 
+        private long countContexts() {
+            return doca.tree()
+                    .lines()
+                    .filter(line -> line.strip().startsWith("Dpa#"))
+                    .count();
+        }
+
         private Void race(Random random) {
             for (int i = 0; i < MOVES && problems.isEmpty(); i++) {
                 int place = random.nextInt(CONTEXTS);
-                if (!contexts.get(place).isOpen()) {
+                if (!contexts.get(place).isOpen() && countContexts() < MOST_CONTEXTS) {
                     contexts.set(place, startContext());
                 }
                 Move move = any(Move.values(), random);

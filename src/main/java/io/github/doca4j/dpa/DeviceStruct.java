@@ -2,7 +2,6 @@ package io.github.doca4j.dpa;
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.call.KernelType;
 import io.github.doca4j.internal.context.Heap;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.NodeSpec;
@@ -19,7 +18,6 @@ import java.util.List;
  *
  * @param <R> the record
  */
-@KernelType(KernelType.ADDRESS)
 public final class DeviceStruct<R extends Record> extends Resource {
     private final StructType<R> type;
     private final StructArray<R> content;

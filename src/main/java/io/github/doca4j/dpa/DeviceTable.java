@@ -19,7 +19,6 @@ import java.util.stream.Stream;
  *
  * @param <T> the kind of resource
  */
-@KernelType(KernelType.ADDRESS)
 public final class DeviceTable<T extends Resource> extends Resource {
     private final List<T> entries;
     private final KernelType handle;
@@ -38,7 +37,7 @@ public final class DeviceTable<T extends Resource> extends Resource {
     public static <T extends Resource> DeviceTable<T> upload(Dpa dpa, List<? extends T> resources) {
         List<T> entries = List.copyOf(resources);
         List<KernelType> kinds = entries.stream()
-                .map(entry -> Codec.kernelType(entry.getClass()))
+                .map(entry -> KernelType.of(entry.getClass()))
                 .distinct()
                 .toList();
         if (kinds.size() != 1 || kinds.getFirst() == null) {
@@ -76,6 +75,6 @@ public final class DeviceTable<T extends Resource> extends Resource {
 
     @Override
     protected String details() {
-        return handle.value() + "[" + entries.size() + "]";
+        return handle.name() + "[" + entries.size() + "]";
     }
 }

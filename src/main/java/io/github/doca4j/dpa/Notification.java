@@ -6,7 +6,6 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_notification_completion_s
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.call.KernelType;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Setup;
@@ -15,7 +14,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** What a kernel passes to {@code doca_dpa_dev_thread_notify} to trigger a thread. Notifications do not queue up. */
-@KernelType("doca_dpa_dev_notification_completion_t")
 public final class Notification extends Resource {
     private final DpaThread thread;
 

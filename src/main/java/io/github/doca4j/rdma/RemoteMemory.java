@@ -6,7 +6,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
-import io.github.doca4j.internal.call.KernelType;
 import io.github.doca4j.internal.net.Blobs;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
@@ -16,7 +15,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** A peer's memory. A kernel gets it as a {@code doca_dpa_dev_mmap_t}, and names bytes in it by their address there. */
-@KernelType(value = "doca_dpa_dev_mmap_t", bytes = Integer.BYTES)
 public final class RemoteMemory extends Resource {
     private final long address;
     private final long byteSize;

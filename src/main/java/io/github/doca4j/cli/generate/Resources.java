@@ -15,7 +15,7 @@ import io.github.doca4j.dpa.DeviceHashTable;
 import io.github.doca4j.dpa.Mmap;
 import io.github.doca4j.dpa.Notification;
 import io.github.doca4j.internal.app.CType;
-import io.github.doca4j.internal.call.Codec;
+import io.github.doca4j.internal.call.KernelType;
 import io.github.doca4j.rdma.Rdma;
 import io.github.doca4j.rdma.RemoteEvent;
 import io.github.doca4j.verbs.QueuePair;
@@ -48,7 +48,7 @@ final class Resources {
     static Optional<Class<?>> usualFor(CType type) {
         return USUAL.stream()
                 .filter(resource ->
-                        requireNonNull(Codec.kernelType(resource)).value().equals(type.handleType()))
+                        requireNonNull(KernelType.of(resource)).name().equals(type.handleType()))
                 .findFirst();
     }
 
@@ -57,7 +57,7 @@ final class Resources {
         return USUAL.stream()
                 .<Class<?>>map(usual -> Class.forName(usual.getModule(), usual.getPackageName() + "." + simpleName))
                 .filter(Objects::nonNull)
-                .filter(type -> Codec.kernelType(type) != null)
+                .filter(type -> KernelType.of(type) != null)
                 .findFirst();
     }
 }

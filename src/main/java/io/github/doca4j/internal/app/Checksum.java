@@ -7,21 +7,24 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.zip.CRC32;
 
 /**
  * The line that Makefile.dpa appends to an app. The manifest says that it must be there, so damage to the line itself
  * does not make the app pass for one that never had it.
  */
 public final class Checksum {
-    public static final int BYTES = 80;
+    public static final int BYTES = 23;
 
-    private static final String LABEL = "\ndoca4j-sha256\t";
+    private static final String LABEL = "\ndoca4j-crc32\t";
 
     private Checksum() {}
 
-    /** {@return the line for the first bytes of a file} */
+    /** {@return the line for the first bytes of a file} A message digest would slow the start by a twentieth. */
     public static byte[] of(byte[] file, int length) {
-        return (LABEL + sha256(file, length) + "\n").getBytes(US_ASCII);
+        CRC32 crc = new CRC32();
+        crc.update(file, 0, length);
+        return (LABEL + HexFormat.of().toHexDigits((int) crc.getValue()) + "\n").getBytes(US_ASCII);
     }
 
     /** {@return the digest of the first bytes, in hexadecimal} */

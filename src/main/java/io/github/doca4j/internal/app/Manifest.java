@@ -83,7 +83,6 @@ public final class Manifest {
         }
     }
 
-    /** Not in a set, since the first hash of a record makes the JDK write many classes. */
     private void addStruct(String name, CType type) {
         structs.putIfAbsent(name, new ArrayList<>());
         List<CType> known = requireNonNull(structs.get(name));

@@ -19,9 +19,6 @@ final class Loggers {
 
     private Loggers() {}
 
-    /** Calling it initialises the class. That starts no provider, and so runs nothing of the user's configuration. */
-    static void prepare() {}
-
     static Logger get(String name) {
         return WITHOUT_PROVIDER == null ? LogManager.getLogger(name) : WITHOUT_PROVIDER.getLogger(name);
     }

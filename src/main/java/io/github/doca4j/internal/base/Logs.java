@@ -8,21 +8,6 @@ public final class Logs {
 
     private Logs() {}
 
-    /** Lets Log4j's API start on another core while the caller loads DOCA. */
-    public static void prepareInBackground() {
-        // Not a method reference, whose first use takes a while too.
-        Thread starter = new Thread("doca4j-start") {
-            @Override
-            public void run() {
-                if (!Log4jSetup.IS_ABSENT) {
-                    Loggers.prepare();
-                }
-            }
-        };
-        starter.setDaemon(true);
-        starter.start();
-    }
-
     public static Logger library() {
         return Loggers.get("io.github.doca4j");
     }

@@ -177,7 +177,7 @@ public final class AppFunctions {
         Iterator<Long> sizes = call.segmentSizes.iterator();
         List<CFunction.Parameter> parameters = new ArrayList<>();
         for (Class<?> type : call.type.parameterList()) {
-            KernelType handle = Codec.kernelType(type);
+            KernelType handle = KernelType.of(type);
             String name = "argument" + (parameters.size() + 1);
             if (handle != null || Integers.isIntegral(type)) {
                 parameters.add(new CFunction.Parameter(

@@ -56,28 +56,21 @@ public abstract class Codec {
         return javaType.isArray() && (element == null || isDeeper(javaType.getComponentType(), element));
     }
 
-    /** {@return what kernels take a resource of this class as, or null if they cannot be given one} */
-    public static @Nullable KernelType kernelType(Class<?> javaType) {
-        return javaType.getAnnotation(KernelType.class);
-    }
-
     /** Refuses all but a resource that is a handle of this C type. */
     public static void requireHandle(Class<?> javaType, CType type, String what) {
-        KernelType handle = kernelType(javaType);
+        KernelType handle = KernelType.of(javaType);
         boolean fits = handle != null
                 && handle.bytes() == type.size()
                 && (type.isInteger()
-                        ? type.handleType().isEmpty() || type.handleType().equals(handle.value())
-                        : type.kind() == CType.Kind.POINTER && handle.value().equals(KernelType.ADDRESS));
+                        ? type.handleType().isEmpty() || type.handleType().equals(handle.name())
+                        : type.kind() == CType.Kind.POINTER && handle.name().equals(KernelType.ADDRESS));
         if (!fits) {
             throw new IllegalArgumentException("%s is %s in C, and a Java %s%s cannot stand for that"
                     .formatted(
                             what,
                             type,
                             javaType.getSimpleName(),
-                            handle == null
-                                    ? ""
-                                    : " (a " + handle.bytes() * Byte.SIZE + "-bit " + handle.value() + ")"));
+                            handle == null ? "" : " (a " + handle.bytes() * Byte.SIZE + "-bit " + handle.name() + ")"));
         }
     }
 

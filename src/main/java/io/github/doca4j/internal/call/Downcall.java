@@ -43,8 +43,9 @@ final class Downcall {
     private final CFunction function;
     private final long key;
 
-    /** It has no state, so threads that race here need no lock. */
-    private @Nullable Object linked;
+    // A function has one of these. They have no state, so threads that race to link need no lock.
+    private @Nullable OfRpc rpc;
+    private @Nullable OfLaunch launch;
 
     /** @param key the address that DOCA knows the function by */
     Downcall(CFunction function, long key) {
@@ -57,18 +58,19 @@ final class Downcall {
     }
 
     OfRpc ofRpc() {
-        return (OfRpc) linked(VariadicFunction.RPC, OfRpc.class);
+        OfRpc known = rpc;
+        if (known == null) {
+            known = (OfRpc) link(VariadicFunction.RPC, OfRpc.class);
+            rpc = known;
+        }
+        return known;
     }
 
     OfLaunch ofLaunch() {
-        return (OfLaunch) linked(VariadicFunction.LAUNCH, OfLaunch.class);
-    }
-
-    private Object linked(VariadicFunction target, Class<?> shape) {
-        Object known = linked;
+        OfLaunch known = launch;
         if (known == null) {
-            known = link(target, shape);
-            linked = known;
+            known = (OfLaunch) link(VariadicFunction.LAUNCH, OfLaunch.class);
+            launch = known;
         }
         return known;
     }

@@ -73,13 +73,13 @@ public final class Arguments {
         if (nodeCount == nodes.length) {
             nodes = Arrays.copyOf(nodes, 2 * nodeCount + 2);
         }
-        // A loop passes the same resources in each call, and the collector's barrier makes a store cost far more than a
-        // load.
+        // A loop passes the same resources in each call, and one that was admitted before is still this context's.
         if (nodes[nodeCount] != node) {
+            context.share(node);
             nodes[nodeCount] = node;
         }
         nodeCount++;
-        return context.share(resource);
+        return Internals.forKernel(resource);
     }
 
     /** Checks, under the lock with which a close looks for this kind of call, that none has begun. */

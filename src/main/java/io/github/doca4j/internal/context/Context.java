@@ -240,16 +240,16 @@ public final class Context implements NodeGroup {
 
     /** Checks a resource that a kernel is to be given, and returns what the kernel gets. */
     public long admit(Owned resource) {
-        Internals.node(resource).requireUsable();
-        return share(resource);
+        Node node = Internals.node(resource);
+        node.requireUsable();
+        share(node);
+        return Internals.forKernel(resource);
     }
 
     /** Like {@link #admit}, for a caller that checks later whether the resource is open. */
-    long share(Owned resource) {
-        Node node = Internals.node(resource);
+    void share(Node node) {
         node.requireMemberOf(this);
         node.share();
-        return Internals.forKernel(resource);
     }
 
     public void check(String function, int code) {

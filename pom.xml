@@ -15,8 +15,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <log4j.version>2.26.1</log4j.version>
     <jmh.version>1.37</jmh.version>
-    <!-- Tags of tests that take minutes; -Psoak runs them. -->
-    <excludedGroups>soak</excludedGroups>
+    <!-- CI runs the slow tests too, and -Psoak those that take minutes. -->
+    <excludedGroups>slow,soak</excludedGroups>
     <test.jvm.options/>
     <lint.strict>true</lint.strict>
     <doca4j.backend>emulator</doca4j.backend>

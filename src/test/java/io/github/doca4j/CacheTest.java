@@ -14,6 +14,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,10 +37,13 @@ class CacheTest {
     }
 
     private static Child probe(Path cache) {
-        return Child.java(Probe.class, "-Ddoca4j.backend=emulator", "-Ddoca4j.cache=" + cache);
+        // The emulator's speed does not matter here, and that of its build does.
+        return Child.java(Probe.class, "-Ddoca4j.backend=emulator", "-Ddoca4j.cache=" + cache)
+                .env("CFLAGS", "-O0");
     }
 
     @Test
+    @Tag("slow")
     void jvmsCanRaceToFillItAndItIsPrivateAndSurvivesACleaner() throws IOException {
         Path cache = directory.resolve("new cache");
         try (ExecutorService racers = Executors.newCachedThreadPool()) {

@@ -19,6 +19,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -213,6 +214,7 @@ class LoaderTest {
     }
 
     @Test
+    @Tag("slow")
     void aMissingSymbolCostsOnlyItsOwnFeature() {
         assertThat(Child.java(OnRelease30.class).succeed()).isEqualTo("0");
     }

@@ -11,6 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The cost of closing must not grow faster than the number of resources. */
@@ -59,12 +60,14 @@ class ManyResourcesTest {
 
     @Test
     @InOwnJvm({SMALL_HEAP, LENIENT})
+    @Tag("slow")
     void linkedStructsCloseOneByOneFromTheHead() {
         closeOneByOne(true);
     }
 
     @Test
     @InOwnJvm({SMALL_HEAP, LENIENT})
+    @Tag("slow")
     void linkedStructsCloseOneByOneFromTheTail() {
         closeOneByOne(false);
     }

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.doca4j.testing.Child;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
 
 /** The commands run with no hazard on older releases too. Their own tests run them strictly on the newest. */
+@Tag("slow")
 class StrictCommandsTest {
     /** Runs each argument as a command, so that they share the start of one JVM. */
     static final class Commands {

@@ -10,7 +10,9 @@
 static doca_error_t find_idle_mailbox(struct emu_process *process, struct emu_mailbox **found) {
     struct emu_mailbox *mailboxes = process->shared->mailboxes;
     unsigned index = 0;
-    while (index < process->open_mailboxes && mailboxes[index].request.sequence != mailboxes[index].reply.sequence)
+    /* Looking takes a cache line from the other process, so it is done only if it can matter. */
+    while (process->has_abandoned_rpc && index < process->open_mailboxes &&
+           mailboxes[index].request.sequence != mailboxes[index].reply.sequence)
         index++;
     EMU_REQUIRE(index < EMU_MAX_MAILBOXES, DRIVER, "%d RPCs that took too long are still running", EMU_MAX_MAILBOXES);
     if (index == process->open_mailboxes) {
@@ -75,6 +77,7 @@ doca_error_t doca_dpa_rpc(struct doca_dpa *dpa, doca_dpa_func_t *func, uint64_t 
     enum outcome outcome = await_reply(process, mailbox, previous);
     emu_wait_end();
     process->awaited_rpc = NULL;
+    process->has_abandoned_rpc |= outcome != ANSWERED;
     if (outcome == LOST)
         emu_process_give_up(process);
     if (outcome != ANSWERED)

@@ -38,6 +38,7 @@ struct emu_process {
     uint32_t free_slot_count, slots_used;
     uint64_t launch_threads_submitted;
     unsigned open_mailboxes;
+    bool has_abandoned_rpc;
     uint32_t status_requests;
     /* The RPC that a thread of the host is waiting for, or NULL. */
     const char *awaited_rpc;

@@ -103,7 +103,7 @@ public final class DpaCompiler {
                 lines(Stream.concat(
                         includes.stream().map(files::onDisk),
                         texts.isEmpty() ? Stream.empty() : Stream.of(Path.of("")))));
-        settings.put("DPA_STRICT", String.valueOf(Loader.hasDeviceLimits()));
+        settings.put("DPA_STRICT", String.valueOf(Loader.isStrictEmulator()));
         Settings.get(Settings.COVERAGE).ifPresent(directory -> settings.put("DPA_COVERAGE", line(Path.of(directory))));
         String what = sources.isEmpty()
                 ? "the source text"

@@ -148,7 +148,7 @@ public final class DocaExtension implements BeforeEachCallback, AfterEachCallbac
         return requireNonNull(test.getRoot()
                 .getStore(NAMESPACE)
                 .getOrComputeIfAbsent(
-                        List.of(app, Loader.hasDeviceLimits()), _ -> DpaApp.compile(sources), DpaApp.class));
+                        List.of(app, Loader.isStrictEmulator()), _ -> DpaApp.compile(sources), DpaApp.class));
     }
 
     private static ParameterResolutionException unclearApp() {

@@ -52,7 +52,7 @@ final class Observation implements AutoCloseable {
         try (emulator) {
             List<String> problems = new ArrayList<>(violations.differences(emulator.violations(), false));
             // A test that has turned strict mode off wants its hazards to be warnings.
-            problems.addAll(hazards.differences(emulator.hazards(), !Loader.hasDeviceLimits()));
+            problems.addAll(hazards.differences(emulator.hazards(), !Loader.isStrictEmulator()));
             Map<String, Long> leaked = emulator.liveObjects();
             if (!leaked.isEmpty()) {
                 problems.add("a leak of " + leaked + ". Close each Doca that the test opens itself.");

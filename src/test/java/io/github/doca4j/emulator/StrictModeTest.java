@@ -70,9 +70,9 @@ class StrictModeTest extends HazardTest {
     @Test
     void aContextKeepsTheModeThatItStartedIn() {
         Dpa lenient = startIn(false);
-        assertThat(Loader.hasDeviceLimits()).isFalse();
+        assertThat(Loader.isStrictEmulator()).isFalse();
         emulator().strict(true);
-        assertThat(Loader.hasDeviceLimits()).isTrue();
+        assertThat(Loader.isStrictEmulator()).isTrue();
         lenient.launch("say", Launch.threads(1), 0).await(SOON);
         assertHazard(HAZARD);
     }

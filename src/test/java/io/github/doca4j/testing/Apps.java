@@ -30,7 +30,7 @@ public final class Apps {
     }
 
     public static DpaApp get(String name) {
-        return BUILT.computeIfAbsent(name + Loader.hasDeviceLimits(), _ -> DpaApp.compile(source(name)));
+        return BUILT.computeIfAbsent(name + Loader.isStrictEmulator(), _ -> DpaApp.compile(source(name)));
     }
 
     /** {@return "name.c:line" for the line that ends with the comment} */

@@ -78,6 +78,6 @@ record Check(String name, String expected, Function<Lab, Outcome> experiment, Se
     }
 
     private boolean isModelled() {
-        return !Emulator.isInUse() || (is(Trait.STRICT_ONLY) ? Loader.hasDeviceLimits() : !is(Trait.NOT_EMULATED));
+        return !Emulator.isInUse() || (is(Trait.STRICT_ONLY) ? Loader.isStrictEmulator() : !is(Trait.NOT_EMULATED));
     }
 }

@@ -29,7 +29,7 @@ final class PackagedApp {
     /** A strict emulator takes an instrumented build if there is one, and nothing else ever does. */
     URL find(Libraries libraries) {
         Variant plain = Variant.of(libraries, false);
-        boolean isStrict = libraries.isEmulator() && Loader.hasDeviceLimits();
+        boolean isStrict = Loader.isStrictEmulator();
         try {
             for (Variant variant : isStrict ? List.of(Variant.of(libraries, true), plain) : List.of(plain)) {
                 String resource = variant.resource(name);

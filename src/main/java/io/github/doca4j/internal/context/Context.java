@@ -78,7 +78,7 @@ public final class Context implements NodeGroup {
     private final Node base;
     private final Node device;
     private final long pointer;
-    private final boolean hasDeviceLimits = Loader.hasDeviceLimits();
+    private final boolean hasDeviceLimits = !Loader.libraries().isEmulator() || Loader.isStrictEmulator();
     private final Scratch result = new Scratch(Long.BYTES);
     private final long resultCell = result.memory().address();
     private final DeviceOutput output;

@@ -50,9 +50,9 @@ public final class Loader {
         return ready != null;
     }
 
-    /** {@return whether the binding must keep to a device's limits} It must on hardware, and on a strict emulator. */
-    public static boolean hasDeviceLimits() {
-        return !libraries().isEmulator() || strict;
+    /** {@return whether the backend is the emulator in strict mode, which wants instrumented kernels} */
+    public static boolean isStrictEmulator() {
+        return libraries().isEmulator() && strict;
     }
 
     /** Sets the emulator's mode for the contexts that start from now on. */

@@ -55,7 +55,7 @@ __attribute__((constructor)) static void read_environment(void) {
     if (name && *name && doca4j_emu_set_profile(name) != 0)
         profile = NULL;
     /* A misspelt value must not switch the checks off. */
-    strict = mode && *mode && strcasecmp(mode, "false") != 0 && strcmp(mode, "0") != 0;
+    strict = mode == NULL || (strcasecmp(mode, "false") != 0 && strcmp(mode, "0") != 0);
     read_milliseconds("DOCA4J_EMULATOR_WATCHDOG_MS", &watchdog);
     read_milliseconds("DOCA4J_EMULATOR_RPC_LIMIT_MS", &rpc_limit);
 }

@@ -33,7 +33,7 @@ final class CheckerCost {
 
     public static void main(String[] arguments) throws IOException {
         try (Emulator emulator = Emulator.open()) {
-            for (String mode : new String[] {"default", "strict"}) {
+            for (String mode : new String[] {"unchecked", "strict"}) {
                 emulator.strict(mode.equals("strict"));
                 try (Doca doca = Doca.open()) {
                     new CheckerCost(doca).measure("histogram." + mode);

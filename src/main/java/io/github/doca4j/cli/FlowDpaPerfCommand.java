@@ -1,6 +1,7 @@
 package io.github.doca4j.cli;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.github.doca4j.Doca;
 import io.github.doca4j.cli.flow.Benchmark;
@@ -11,6 +12,7 @@ import io.github.doca4j.cli.flow.RefusedException;
 import io.github.doca4j.cli.flow.Sweep;
 import io.github.doca4j.cli.flow.TextReport;
 import io.github.doca4j.cli.flow.Workload;
+import io.github.doca4j.emulator.Emulator;
 import io.github.doca4j.internal.base.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -174,8 +176,13 @@ final class FlowDpaPerfCommand implements Runnable {
                             pipelinePolicies,
                             warmup)
                     .points();
+            // The checker would take most of the time that is measured, so only --strict turns it on.
+            target.strict = requireNonNullElse(target.strict, false);
             target.apply();
             try (Doca doca = Doca.open()) {
+                if (Emulator.isInUse() && !target.strict) {
+                    System.err.println("Strict mode is off, so that the checker is not timed. --strict turns it on.");
+                }
                 run(new Benchmark(Ports.open(doca, target.device, passiveDevice), points, commandLine(), System.err));
             }
         } catch (RefusedException refusal) {

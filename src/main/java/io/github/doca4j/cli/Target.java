@@ -44,8 +44,11 @@ final class Target {
 
     @Option(
             names = "--strict",
-            description = "On the emulator, fail at what would or might fail on a device, in place of a warning.")
-    boolean strict;
+            negatable = true,
+            description = "On the emulator, check kernels and fail at what would or might fail on a device."
+                    + " That is the default, except in flow-dpa-perf.")
+    @Nullable
+    Boolean strict;
 
     @Option(
             names = "--device",
@@ -63,8 +66,8 @@ final class Target {
         if (profile != null && backend == BackendChoice.NATIVE) {
             throw usageError("--emulate cannot be combined with --backend native.");
         }
-        if (strict) {
-            System.setProperty(Settings.STRICT, "true");
+        if (strict != null) {
+            System.setProperty(Settings.STRICT, strict.toString());
         }
         if (profile != null) {
             System.setProperty(Settings.BACKEND, "emulator");

@@ -149,7 +149,7 @@ public final class Emulator implements AutoCloseable {
     }
 
     /**
-     * Chooses the mode of the contexts that start from now on. In strict mode a {@linkplain #hazards hazard} is a
+     * Chooses the mode of the contexts that start from now on. In strict mode, the default, a {@linkplain #hazards hazard} is a
      * {@link DocaException} from the next call, wait, copy or close, and otherwise it is a warning.
      */
     public Emulator strict(boolean enabled) {
@@ -311,7 +311,7 @@ public final class Emulator implements AutoCloseable {
             setProfile(Settings.get(Settings.PROFILE).orElse(Profile.BLUEFIELD_3.toString()));
             doca4j_emu_set_watchdog(Settings.milliseconds(Settings.WATCHDOG).orElse(DEFAULT_WATCHDOG_MILLIS));
             doca4j_emu_set_rpc_limit(Settings.milliseconds(Settings.RPC_LIMIT).orElse(DEFAULT_RPC_LIMIT_MILLIS));
-            Loader.setStrict(Settings.isOn(Settings.STRICT));
+            Loader.setStrict(Settings.isStrict());
             CURRENT.set(null);
         }
     }

@@ -132,14 +132,14 @@ class StrictModeTest extends HazardTest {
                 .succeed();
 
         Commands.Result strict =
-                Child.of(client).env("DOCA4J_EMULATOR_STRICT", "true").run();
+                Child.of(client).env("DOCA4J_EMULATOR_STRICT", "").run();
         assertThat(strict.output())
                 .startsWith("/  1/[DOCA][DPA DEVICE][ERR] 000")
                 .endsWith("\n128");
         assertThat(strict.output().lines().map(String::length)).startsWith(491, 138);
         assertThat(strict.errors()).containsOnlyOnce("built by an earlier doca4j");
         Commands.Result lenient =
-                Child.of(client).env("DOCA4J_EMULATOR_STRICT", "").run();
+                Child.of(client).env("DOCA4J_EMULATOR_STRICT", "false").run();
         assertThat(lenient.output()).contains("0".repeat(600)).endsWith("\n256");
         assertThat(lenient.errors()).isEmpty();
     }

@@ -50,14 +50,14 @@ public final class Settings {
         return value.map(Integer::valueOf);
     }
 
-    /** {@return whether it is true or 1} Unset counts as false. */
-    public static boolean isOn(String property) {
-        String value = get(property).orElse("false");
+    /** {@return whether the emulator is to be strict} It is, unless the setting is false or 0. */
+    public static boolean isStrict() {
+        String value = get(STRICT).orElse("true");
         return switch (value.toLowerCase(Locale.ROOT)) {
             case "true", "1" -> true;
             case "false", "0" -> false;
             default ->
-                throw new DocaLoadException(describe(property) + " must be true or false, not '" + value + "'.", null);
+                throw new DocaLoadException(describe(STRICT) + " must be true or false, not '" + value + "'.", null);
         };
     }
 

@@ -28,7 +28,7 @@ public final class Loader {
 
     private static final Lock LOCK = new ReentrantLock();
     private static volatile @Nullable Libraries ready;
-    private static volatile boolean strict;
+    private static volatile boolean strict = true;
 
     /** Libraries are never unloaded, so after one has been tried no other install can be. */
     private static @Nullable String finalFailure;
@@ -82,7 +82,7 @@ public final class Loader {
         String profile = oneOf(Settings.PROFILE, PROFILES);
         Optional<Integer> watchdog = Settings.milliseconds(Settings.WATCHDOG);
         Optional<Integer> rpcLimit = Settings.milliseconds(Settings.RPC_LIMIT);
-        boolean startsStrict = Settings.isOn(Settings.STRICT);
+        boolean startsStrict = Settings.isStrict();
         Install install = found.orElseGet(
                 () -> Kit.emulator(choice.equals("auto") ? "no DOCA install was found" : "it was asked for"));
         Libraries libraries;

@@ -5,6 +5,10 @@
 #include <doca_error.h>
 #include <doca_types.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_buf_arr;
 struct doca_dpa;
 struct doca_mmap;
@@ -19,5 +23,9 @@ doca_error_t doca_buf_arr_start(struct doca_buf_arr *buf_arr);
 doca_error_t doca_buf_arr_stop(struct doca_buf_arr *buf_arr);
 doca_error_t doca_buf_arr_destroy(struct doca_buf_arr *buf_arr);
 doca_error_t doca_buf_arr_get_dpa_handle(const struct doca_buf_arr *buf_arr, doca_dpa_dev_buf_arr_t *dpa_buf_arr);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

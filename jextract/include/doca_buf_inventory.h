@@ -5,6 +5,10 @@
 #include <doca_error.h>
 #include <doca_types.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_buf;
 struct doca_buf_inventory;
 struct doca_mmap;
@@ -28,5 +32,9 @@ static inline doca_error_t doca_buf_inventory_buf_get_by_data(struct doca_buf_in
                                                               struct doca_buf **buf) {
     return doca_buf_inventory_buf_get_by_args(inventory, mmap, data, data_len, data, data_len, buf);
 }
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,6 +5,10 @@
 #include <doca_error.h>
 #include <doca_types.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_buf;
 struct doca_comch_consumer;
 struct doca_comch_consumer_completion;
@@ -71,5 +75,9 @@ uint32_t doca_comch_consumer_task_post_recv_get_producer_id(const struct doca_co
 const uint8_t *doca_comch_consumer_task_post_recv_get_imm_data(const struct doca_comch_consumer_task_post_recv *task);
 uint32_t doca_comch_consumer_task_post_recv_get_imm_data_len(const struct doca_comch_consumer_task_post_recv *task);
 struct doca_task *doca_comch_consumer_task_post_recv_as_task(struct doca_comch_consumer_task_post_recv *task);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,6 +5,10 @@
 #include <doca_error.h>
 #include <doca_types.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_comch_consumer;
 struct doca_comch_msgq;
 struct doca_comch_producer;
@@ -21,5 +25,9 @@ doca_error_t doca_comch_msgq_start(struct doca_comch_msgq *msgq);
 doca_error_t doca_comch_msgq_stop(struct doca_comch_msgq *msgq);
 doca_error_t doca_comch_msgq_consumer_create(struct doca_comch_msgq *msgq, struct doca_comch_consumer **consumer);
 doca_error_t doca_comch_msgq_producer_create(struct doca_comch_msgq *msgq, struct doca_comch_producer **producer);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,6 +5,10 @@
 #include <doca_error.h>
 #include <doca_types.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_buf;
 struct doca_comch_producer;
 struct doca_comch_producer_task_send;
@@ -48,5 +52,9 @@ uint32_t doca_comch_producer_task_send_get_imm_data_len(const struct doca_comch_
 void doca_comch_producer_task_send_set_imm_data(struct doca_comch_producer_task_send *task, uint8_t *imm_data,
                                                 uint32_t imm_data_len);
 struct doca_task *doca_comch_producer_task_send_as_task(struct doca_comch_producer_task_send *task);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,6 +5,10 @@
 #include <doca_error.h>
 #include <doca_types.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_ctx;
 struct doca_dpa;
 struct doca_gpu;
@@ -29,5 +33,9 @@ doca_error_t doca_ctx_set_state_changed_cb(struct doca_ctx *ctx, doca_ctx_state_
 doca_error_t doca_ctx_get_state(const struct doca_ctx *ctx, enum doca_ctx_states *state);
 void doca_ctx_flush_tasks(struct doca_ctx *ctx);
 doca_error_t doca_ctx_set_datapath_on_dpa(struct doca_ctx *ctx, struct doca_dpa *dpa_dev);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,6 +5,10 @@
 #include <doca_error.h>
 #include <doca_types.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_dev;
 struct doca_dev_rep;
 struct doca_devinfo;
@@ -62,5 +66,9 @@ doca_error_t doca_devinfo_rep_get_pci_func_type(const struct doca_devinfo_rep *d
 doca_error_t doca_devinfo_rep_is_equal_pci_addr(const struct doca_devinfo_rep *devinfo_rep, const char *pci_addr_str,
                                                 uint8_t *is_equal);
 doca_error_t doca_devinfo_get_pci_func_type(const struct doca_devinfo *devinfo, enum doca_pci_func_type *pci_func_type);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -6,6 +6,10 @@
 #include <doca_types.h>
 #include <stdbool.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_buf;
 struct doca_dev;
 struct doca_devinfo;
@@ -169,5 +173,9 @@ doca_error_t doca_dpa_resources_get_eus(const struct doca_dpa_resources *resourc
 doca_error_t doca_dpa_resources_get_num_eu_groups(const struct doca_dpa_resources *resources, uint32_t *num_eu_groups);
 doca_error_t doca_dpa_resources_get_eu_groups(const struct doca_dpa_resources *resources, uint32_t num_eu_groups,
                                               uint32_t *eu_groups);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -2,6 +2,10 @@
 #ifndef DOCA_ERROR_H_
 #define DOCA_ERROR_H_
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum doca_error {
     DOCA_SUCCESS = 0,
     DOCA_ERROR_UNKNOWN = 1,
@@ -45,5 +49,9 @@ const char *doca_error_get_descr(doca_error_t error);
 /* Keeps the first failure of a series. */
 #define DOCA_ERROR_PROPAGATE(first, next) ((void)((first) == DOCA_SUCCESS && ((first) = (next))))
 #define DOCA_IS_ERROR(status) ((status) != DOCA_SUCCESS)
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,6 +5,10 @@
 #include <doca_error.h>
 #include <doca_types.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_dev;
 struct doca_dpa;
 struct doca_gpi;
@@ -61,5 +65,9 @@ doca_error_t doca_gpi_channel_ep_conn_info_destroy(void *conn_info);
 doca_error_t doca_gpi_channel_ep_connect(struct doca_gpi_channel *channel, uint64_t ep_idx, const void *conn_info,
                                          size_t conn_info_size);
 doca_error_t doca_gpi_channel_get_error_state(struct doca_gpi_channel *channel);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

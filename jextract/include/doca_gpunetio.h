@@ -5,6 +5,10 @@
 #include <doca_error.h>
 #include <doca_types.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_gpu;
 struct doca_gpu_dev_gpi_channel;
 struct doca_gpu_gpi_channel;
@@ -16,5 +20,9 @@ doca_error_t doca_gpu_mem_alloc(struct doca_gpu *gpu_dev, size_t size, size_t al
 doca_error_t doca_gpu_mem_free(struct doca_gpu *gpu, void *memptr_gpu);
 doca_error_t doca_gpu_dmabuf_fd(struct doca_gpu *gpu_dev, void *memptr_gpu, size_t size, int *dmabuf_fd);
 doca_error_t doca_gpu_gpi_export_channel(struct doca_gpu_gpi_channel *ch, struct doca_gpu_dev_gpi_channel **ch_dev);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

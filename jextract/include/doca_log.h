@@ -8,6 +8,10 @@
 /* NVIDIA's samples get the string functions through a DOCA header. */
 #include <string.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_log_backend;
 
 enum doca_log_level {
@@ -60,5 +64,9 @@ doca_error_t doca_log(uint32_t level, int source, const char *fname, int line, c
 #define DOCA_LOG_WARN(...) DOCA_LOG(DOCA_LOG_LEVEL_WARNING, __VA_ARGS__)
 #define DOCA_LOG_INFO(...) DOCA_LOG(DOCA_LOG_LEVEL_INFO, __VA_ARGS__)
 #define DOCA_LOG_DBG(...) DOCA_LOG(DOCA_LOG_LEVEL_DEBUG, __VA_ARGS__)
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

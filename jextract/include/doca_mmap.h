@@ -5,6 +5,10 @@
 #include <doca_error.h>
 #include <doca_types.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_dev;
 struct doca_devinfo;
 struct doca_dpa;
@@ -45,5 +49,9 @@ doca_error_t doca_mmap_cap_is_export_pci_supported(const struct doca_devinfo *de
 doca_error_t doca_mmap_cap_is_create_from_export_pci_supported(const struct doca_devinfo *devinfo,
                                                                uint8_t *from_export);
 doca_error_t doca_mmap_enable_thread_safety(struct doca_mmap *mmap);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,6 +5,10 @@
 #include <doca_error.h>
 #include <doca_types.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_ctx;
 struct doca_pe;
 struct doca_task;
@@ -36,5 +40,9 @@ union doca_data doca_task_get_user_data(const struct doca_task *task);
 struct doca_ctx *doca_task_get_ctx(const struct doca_task *task);
 doca_error_t doca_pe_connect_ctx(struct doca_pe *pe, struct doca_ctx *ctx);
 doca_error_t doca_pe_set_event_mode(struct doca_pe *pe, enum doca_pe_event_mode event_mode);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -6,6 +6,10 @@
 #include <doca_types.h>
 #include <stdbool.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_buf;
 struct doca_ctx;
 struct doca_dev;
@@ -225,5 +229,11 @@ doca_error_t doca_rdma_connection_accept(struct doca_rdma_connection *rdma_conne
 doca_error_t doca_rdma_connection_set_user_data(struct doca_rdma_connection *rdma_connection,
                                                 union doca_data connection_user_data);
 doca_error_t doca_rdma_connection_disconnect(struct doca_rdma_connection *rdma_connection);
+void doca_rdma_task_send_imm_set_immediate_data(struct doca_rdma_task_send_imm *task, doca_be32_t immediate_data);
+void doca_rdma_task_write_imm_set_immediate_data(struct doca_rdma_task_write_imm *task, doca_be32_t immediate_data);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

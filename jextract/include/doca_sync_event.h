@@ -5,6 +5,10 @@
 #include <doca_error.h>
 #include <doca_types.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_buf;
 struct doca_ctx;
 struct doca_dev;
@@ -68,5 +72,9 @@ doca_error_t doca_sync_event_wait_eq(struct doca_sync_event *event, uint64_t val
 doca_error_t doca_sync_event_wait_eq_yield(struct doca_sync_event *event, uint64_t value, uint64_t mask);
 doca_error_t doca_sync_event_wait_neq(struct doca_sync_event *event, uint64_t value, uint64_t mask);
 doca_error_t doca_sync_event_wait_neq_yield(struct doca_sync_event *event, uint64_t value, uint64_t mask);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,6 +5,10 @@
 #include <doca_error.h>
 #include <doca_types.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_dev;
 struct doca_devinfo;
 struct doca_dpa;
@@ -154,5 +158,9 @@ doca_error_t doca_verbs_qp_destroy(struct doca_verbs_qp *verbs_qp);
 uint32_t doca_verbs_qp_get_qpn(const struct doca_verbs_qp *verbs_qp);
 doca_error_t doca_verbs_qp_get_dpa_handle(struct doca_verbs_qp *verbs_qp, struct doca_dpa *dpa_ctx,
                                           doca_dpa_dev_verbs_qp_t *dpa_qp_handle);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

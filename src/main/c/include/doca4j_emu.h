@@ -5,6 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct doca_dpa;
 struct doca_dpa_resources;
 
@@ -76,5 +80,9 @@ int doca4j_emu_gpu_read(uint64_t handle, int what, uint32_t index, uint64_t *val
 /* Stands in for the constructor of validation resources, whose prototype is not public. */
 struct doca_dpa_resources *doca4j_emu_resources_create(const uint32_t *eus, uint32_t num_eus, const uint32_t *groups,
                                                        uint32_t num_groups);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

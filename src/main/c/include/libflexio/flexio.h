@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     FLEXIO_STATUS_SUCCESS,
     FLEXIO_STATUS_FAILED
@@ -20,5 +24,9 @@ flexio_status flexio_resources_destroy(struct flexio_resource *resource);
 int flexio_resources_get_eugs_num(struct flexio_resource *resource);
 int flexio_resources_get_eus_num(struct flexio_resource *resource);
 uint32_t *flexio_resources_get_eus(struct flexio_resource *resource);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -12,6 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Device code that is ready to run: a shared object built by {@code Makefile.dpa}. DOCA cannot unload one, so it needs
@@ -109,6 +110,11 @@ public final class DpaApp {
         return image.functions().stream().map(DpaFunction::new).toList();
     }
 
+    /** {@return the C functions that {@code DOCA4J_STREAM_HANDLER} offers to streams; none if it has no manifest} */
+    public List<String> streamHandlers() {
+        return image.streamHandlers();
+    }
+
     /**
      * {@return the kernel or RPC of that name}
      *
@@ -140,6 +146,8 @@ public final class DpaApp {
 
     @Override
     public String toString() {
-        return functions().stream().map(function -> "\n  " + function).collect(joining("", "DpaApp " + name(), ""));
+        return Stream.concat(functions().stream(), streamHandlers().stream().map(name -> "stream handler " + name))
+                .map(line -> "\n  " + line)
+                .collect(joining("", "DpaApp " + name(), ""));
     }
 }

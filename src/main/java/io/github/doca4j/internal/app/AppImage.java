@@ -188,6 +188,11 @@ public final class AppImage {
         return manifest == null ? symbol : manifest.property("app");
     }
 
+    /** {@return the manifest, if the app has one} */
+    public Optional<Manifest> manifest() {
+        return Optional.ofNullable(manifest);
+    }
+
     public boolean isChecked() {
         return manifest != null;
     }
@@ -246,7 +251,7 @@ public final class AppImage {
 
     public CType struct(String name) {
         Map<String, List<CType>> structs = manifest == null ? Map.of() : manifest.structs();
-        String bare = name.replaceFirst("^struct ", "");
+        String bare = name.replaceFirst("^(struct|union) ", "");
         List<CType> types = structs.containsKey(bare) ? structs.get(bare) : passedByValue(bare);
         if (types.size() != 1) {
             throw new IllegalArgumentException(
@@ -264,7 +269,7 @@ public final class AppImage {
                 .flatMap(function -> function.parameters().stream())
                 .map(CFunction.Parameter::type)
                 .filter(type -> type.isAggregate()
-                        && type.spelling().replaceFirst("^struct ", "").equals(name))
+                        && type.spelling().replaceFirst("^(struct|union) ", "").equals(name))
                 .distinct()
                 .toList();
     }

@@ -3,7 +3,9 @@ package io.github.doca4j;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.base.Logs;
 import io.github.doca4j.internal.sdk.HostLog;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;
@@ -93,7 +95,42 @@ class LogsTest extends DpaTest {
         }
     }
 
+    static final class Warn {
+        public static void main(String[] arguments) {
+            Logs.warn("a plain warning");
+            Logs.library().warn("a warning with a cause", new ArithmeticException("the cause"));
+            Logs.library().info("chatter");
+            try (Doca doca = Doca.open()) {
+                doca.dpaDevice().startDpa(DpaApp.load(Path.of(arguments[0]))).call("say", 7);
+            }
+        }
+    }
+
+    @Test
+    void warningsReachStderrWithoutAProviderAndOnlyTheProviderWithOne(@TempDir Path folder) throws IOException {
+        String[] warnings = {"a plain warning", "ArithmeticException: the cause", "warning ${env:HOME}"};
+        assertThat(withoutProvider(Warn.class, folder).run().errors())
+                .contains(warnings)
+                .doesNotContain("chatter");
+
+        Path toStdout = Files.writeString(folder.resolve("out.properties"), """
+                appender.out.type = Console
+                appender.out.name = out
+                rootLogger.level = warn
+                rootLogger.appenderRef.out.ref = out
+                """);
+        Commands.Result provided = Child.java(Warn.class, "-Dlog4j2.configurationFile=" + toStdout)
+                .with(Apps.get("basics").path())
+                .run();
+        assertThat(provided.output()).contains(warnings);
+        assertThat(provided.errors()).doesNotContain(warnings);
+    }
+
     private static Child withoutProvider(Path resources, String... options) {
+        return withoutProvider(PrintLevel.class, resources, options);
+    }
+
+    private static Child withoutProvider(Class<?> main, Path resources, String... options) {
         String classPath = Stream.concat(
                         Stream.of(resources.toString()),
                         Stream.of(System.getProperty("java.class.path").split(":"))
@@ -101,13 +138,13 @@ class LogsTest extends DpaTest {
                 .collect(joining(":"));
         return Child.jvm("--enable-native-access=ALL-UNNAMED", "-cp", classPath)
                 .with((Object[]) options)
-                .with(PrintLevel.class.getName(), Apps.get("basics").path());
+                .with(main.getName(), Apps.get("basics").path());
     }
 
     @Test
     void withoutAProviderLog4jIsNotStarted(@TempDir Path empty) {
         assertThat(withoutProvider(empty, "-verbose:class").succeed())
-                .contains("\nERROR\n", "log4j.Level ")
+                .contains("\nWARN\n", "log4j.Level ")
                 .doesNotContain("PropertiesUtil", "SimpleLogger");
     }
 
@@ -116,9 +153,9 @@ class LogsTest extends DpaTest {
         assertThat(withoutProvider(resources, "-Dlog4j2.simplelogLevel=INFO").succeed())
                 .isEqualTo("INFO");
         assertThat(withoutProvider(resources)
-                        .env("LOG4J_SIMPLELOG_LEVEL", "WARN")
+                        .env("LOG4J_SIMPLELOG_LEVEL", "ERROR")
                         .succeed())
-                .isEqualTo("WARN");
+                .isEqualTo("ERROR");
         Files.writeString(resources.resolve("log4j2.simplelog.properties"), "log4j2.simplelogLevel=DEBUG");
         assertThat(withoutProvider(resources).succeed()).isEqualTo("DEBUG");
     }

@@ -165,7 +165,7 @@ public final class Job extends Resource {
         Internals.node(this).requireUsable();
         String message = "Rank " + rank + " aborted the job: " + reason;
         // Open MPI ends the process without printing the reason.
-        Logs.warnVisibly(message);
+        Logs.warn(message);
         exchanges.fail(message, null);
         launcher.abort(message);
         throw new DocaException(message);

@@ -14,7 +14,7 @@ final class Log4jSetup {
     /** Whether a provider is declared in a module or on the class path. A setting can name one too. */
     static final boolean DECLARES_PROVIDER = declaresProvider();
 
-    /** If so, Log4j would log errors and nothing else. */
+    /** If so, warnings and errors go to stderr, and nothing else is logged. */
     static final boolean IS_ABSENT = !DECLARES_PROVIDER && !mayHaveSettings();
 
     private Log4jSetup() {}

@@ -1,8 +1,9 @@
 package io.github.doca4j.internal.base;
 
-import java.util.stream.Stream;
+import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
+import org.apache.logging.log4j.simple.SimpleLogger;
 import org.apache.logging.log4j.simple.SimpleLoggerContextFactory;
 import org.apache.logging.log4j.spi.LoggerContext;
 import org.apache.logging.log4j.util.PropertiesUtil;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * that merely depends on doca4j has not earned. So then the simple logger is taken directly.
  */
 final class Loggers {
+    private static final String SIMPLE_SETTINGS = "org.apache.logging.log4j.simplelog.";
+
     private static final @Nullable LoggerContext WITHOUT_PROVIDER = hasProvider()
             ? null
             : SimpleLoggerContextFactory.INSTANCE.getContext(Loggers.class.getName(), null, null, false);
@@ -20,12 +23,22 @@ final class Loggers {
     private Loggers() {}
 
     static Logger get(String name) {
-        return WITHOUT_PROVIDER == null ? LogManager.getLogger(name) : WITHOUT_PROVIDER.getLogger(name);
+        if (WITHOUT_PROVIDER == null) {
+            return LogManager.getLogger(name);
+        }
+        SimpleLogger logger = (SimpleLogger) WITHOUT_PROVIDER.getLogger(name);
+        // Left to itself, the simple logger drops warnings.
+        if (!isSet(SIMPLE_SETTINGS + "level") && !isSet(SIMPLE_SETTINGS + name + ".level")) {
+            logger.setLevel(Level.WARN);
+        }
+        return logger;
+    }
+
+    private static boolean isSet(String property) {
+        return PropertiesUtil.getProperties().hasProperty(property);
     }
 
     private static boolean hasProvider() {
-        return Log4jSetup.DECLARES_PROVIDER
-                || Stream.of("log4j.provider", "log4j2.loggerContextFactory")
-                        .anyMatch(PropertiesUtil.getProperties()::hasProperty);
+        return Log4jSetup.DECLARES_PROVIDER || isSet("log4j.provider") || isSet("log4j2.loggerContextFactory");
     }
 }

@@ -22,19 +22,32 @@ public final class Logs {
 
     /** Like {@link #kernelLevel}, it starts no Log4j that has only its defaults. */
     public static Level sdkLevel() {
-        return Log4jSetup.IS_ABSENT ? Level.ERROR : sdk().getLevel();
+        return Log4jSetup.IS_ABSENT ? Level.WARN : sdk().getLevel();
     }
 
     public static Level kernelLevel() {
-        return Log4jSetup.IS_ABSENT ? Level.ERROR : kernel().getLevel();
+        return Log4jSetup.IS_ABSENT ? Level.WARN : kernel().getLevel();
     }
 
-    /** An unconfigured Log4j drops warnings, and this one must be seen. */
-    public static void warnVisibly(String message) {
-        if (!Log4jSetup.IS_ABSENT && library().isWarnEnabled()) {
-            library().warn("{}", message);
+    /** Warns through {@link #library}, but starts no Log4j that would only print to stderr. */
+    public static void warn(String message) {
+        if (Log4jSetup.IS_ABSENT) {
+            printToStderr(message);
         } else {
-            System.err.println("doca4j: " + message);
+            library().warn("{}", message);
         }
+    }
+
+    /** For the notice that the backend is the emulator, which no configuration may hide from a user who expects a card. */
+    public static void warnVisibly(String message) {
+        if (Log4jSetup.IS_ABSENT || library().isWarnEnabled()) {
+            warn(message);
+        } else {
+            printToStderr(message);
+        }
+    }
+
+    private static void printToStderr(String message) {
+        System.err.println("doca4j: " + message);
     }
 }

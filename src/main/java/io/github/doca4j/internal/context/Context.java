@@ -411,7 +411,7 @@ public final class Context implements NodeGroup {
                 new LaunchesInTheWay(context, Set.of(context.base))
                         .await(
                                 deadline,
-                                problem -> HostLog.report(() -> Logs.warnVisibly("At exit: " + problem.getMessage())));
+                                problem -> HostLog.report(() -> Logs.warn("At exit: " + problem.getMessage())));
             }
             context.output.removeFiles();
         }

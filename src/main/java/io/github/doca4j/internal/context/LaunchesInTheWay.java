@@ -109,7 +109,7 @@ final class LaunchesInTheWay {
         String message = "Closing " + context + " gave up launches that wait for an event which nothing sets: "
                 + String.join(", ", Launches.describe(stuck)) + ".";
         launches.abandon(new DocaException(message));
-        HostLog.report(() -> Logs.warnVisibly(message));
+        HostLog.report(() -> Logs.warn(message));
         stuck.clear();
     }
 

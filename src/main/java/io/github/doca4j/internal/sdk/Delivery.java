@@ -89,7 +89,7 @@ final class Delivery {
                     + ", which came faster than they could be delivered. Write fewer, or make their listener or appender quicker.";
             dropped = 0;
             lastWarning = System.nanoTime();
-            enqueue(new Batch(warning, Logs::warnVisibly));
+            enqueue(new Batch(warning, Logs::warn));
         }
     }
 

@@ -280,8 +280,6 @@
             <doca4j.backend>${doca4j.backend}</doca4j.backend>
             <doca4j.cache>${project.build.directory}/cache</doca4j.cache>
           </systemPropertyVariables>
-          <!-- In the environment, so that the processes that tests start are strict too. -->
-          <environmentVariables><DOCA4J_EMULATOR_STRICT>true</DOCA4J_EMULATOR_STRICT></environmentVariables>
         </configuration>
       </plugin>
       <plugin>

@@ -4,6 +4,8 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_memset;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.context.Heap;
 import io.github.doca4j.internal.own.Internals;
@@ -17,6 +19,7 @@ import java.util.List;
  * Memory in a context's DPA heap, or a slice of it. The host reaches it only by copying; a kernel gets its address.
  * Copies are checked against its bounds and do not wait for launches. All offsets are in bytes.
  */
+@PassedAs(KernelType.ADDRESS)
 public final class DeviceBuffer extends Resource {
     private static final int DUMP_BYTES = 256;
     private static final int DUMP_LINE_BYTES = 16;

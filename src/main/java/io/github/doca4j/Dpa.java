@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.base.Logs;
 import io.github.doca4j.internal.call.Caller;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * <p>DOCA takes one call on a context at a time, so other calls wait while an RPC runs. On a device that includes
  * calls on a {@link SyncEvent.Direction#HOST_TO_DPA} event.
  */
+@PassedAs("doca_dpa_dev_t")
 public final class Dpa extends Resource {
     private final Device device;
     private final DpaApp app;

@@ -3,6 +3,7 @@ package io.github.doca4j;
 import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_get_dpa_handle;
 
 import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.context.Counter;
 import io.github.doca4j.internal.context.CounterWatcher;
@@ -20,6 +21,7 @@ import java.util.function.BooleanSupplier;
  * A 64-bit counter that one side updates and the other waits for. Values compare as unsigned. A kernel gets it as a
  * {@code doca_dpa_dev_sync_event_t}.
  */
+@PassedAs("doca_dpa_dev_sync_event_t")
 public final class SyncEvent extends Resource {
     /** Who updates an event, and who waits for it. DOCA allows one of each. */
     public enum Direction {

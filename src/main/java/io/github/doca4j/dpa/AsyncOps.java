@@ -8,6 +8,7 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_async_ops_stop;
 
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Setup;
@@ -20,6 +21,7 @@ import java.util.List;
  * is posted with {@code DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH}, and with {@code _OPTIMIZE_REPORTS} it may get no element of its
  * own on the {@link Completion}.
  */
+@PassedAs("doca_dpa_dev_async_ops_t")
 public final class AsyncOps extends Resource {
     private final Completion completion;
 

@@ -6,6 +6,7 @@ import static io.github.doca4j.raw.doca_buf_array_h.doca_buf_arr_set_target_dpa;
 import static io.github.doca4j.raw.doca_buf_array_h.doca_buf_arr_start;
 
 import io.github.doca4j.Resource;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Setup;
@@ -14,6 +15,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** Equal parts of an {@link Mmap}, which a kernel indexes with {@code doca_dpa_dev_buf_array_get_buf}. */
+@PassedAs("doca_dpa_dev_buf_arr_t")
 public final class BufferArray extends Resource {
     private final int count;
     private final long elementBytes;

@@ -8,6 +8,7 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_completion_stop;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Setup;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * {@code doca_dpa_dev_get_completion}; they pass results to the host by an event, an RPC or memory. It must hold all
  * elements that have not been acknowledged, since what an overflow does is not documented.
  */
+@PassedAs("doca_dpa_dev_completion_t")
 public final class Completion extends Resource {
     private final Dpa dpa;
     private final @Nullable DpaThread thread;

@@ -5,6 +5,7 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_hash_table_create;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Setup;
@@ -12,6 +13,7 @@ import io.github.doca4j.raw.doca_dpa_h;
 import java.util.List;
 
 /** A table from 32-bit keys to 64-bit values. Only kernels can add, remove and find, and they must not overfill it. */
+@PassedAs("doca_dpa_dev_hash_table_t")
 public final class DeviceHashTable extends Resource {
     private final int capacity;
 

@@ -2,6 +2,8 @@ package io.github.doca4j.dpa;
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
+import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.context.Heap;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.NodeSpec;
@@ -18,6 +20,7 @@ import java.util.List;
  *
  * @param <R> the record
  */
+@PassedAs(KernelType.ADDRESS)
 public final class DeviceStruct<R extends Record> extends Resource {
     private final StructType<R> type;
     private final StructArray<R> content;

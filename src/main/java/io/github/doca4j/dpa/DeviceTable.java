@@ -4,6 +4,7 @@ import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.call.Codec;
 import io.github.doca4j.internal.call.KernelType;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.context.Heap;
 import io.github.doca4j.internal.own.Internals;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
  *
  * @param <T> the kind of resource
  */
+@PassedAs(KernelType.ADDRESS)
 public final class DeviceTable<T extends Resource> extends Resource {
     private final List<T> entries;
     private final KernelType handle;

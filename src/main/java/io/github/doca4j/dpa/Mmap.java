@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.net.Mmaps;
 import io.github.doca4j.internal.net.Permissions;
 import io.github.doca4j.internal.own.Internals;
@@ -19,6 +20,7 @@ import java.util.function.Consumer;
  * Memory that is registered with a context's device. A kernel gets it as a 32-bit {@code doca_dpa_dev_mmap_t}, and
  * names bytes in it by that handle and an {@link #address}.
  */
+@PassedAs(value = "doca_dpa_dev_mmap_t", bytes = Integer.BYTES)
 public abstract sealed class Mmap extends Resource permits HostMemory, DeviceMmap {
     private final Dpa dpa;
     private final long byteSize;

@@ -8,6 +8,7 @@ import io.github.doca4j.Dpa;
 import io.github.doca4j.DpaAppException;
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.app.AppImage;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
@@ -20,6 +21,7 @@ import java.util.List;
  * What triggers a thread: Java calls {@link #wake}, and a kernel passes it to {@code doca_dpa_dev_thread_notify}.
  * Notifications do not queue up.
  */
+@PassedAs("doca_dpa_dev_notification_completion_t")
 public final class Notification extends Resource {
     private final DpaThread thread;
 

@@ -8,6 +8,7 @@ import io.github.doca4j.Resource;
 import io.github.doca4j.dpa.Access;
 import io.github.doca4j.dpa.Completion;
 import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.net.DocaCtx;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
@@ -20,6 +21,7 @@ import java.util.List;
  * An RDMA context whose work kernels post, as a {@code doca_dpa_dev_rdma_t}. Its connections share one receive queue
  * and one {@link Completion}. A failed operation gives an error completion, and ends its connection.
  */
+@PassedAs("doca_dpa_dev_rdma_t")
 public final class Rdma extends Resource {
     private final RdmaPort port;
     private final Completion completion;

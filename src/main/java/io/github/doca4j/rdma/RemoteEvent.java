@@ -5,6 +5,7 @@ import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_remote_net_
 
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.net.Blobs;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
@@ -13,6 +14,7 @@ import io.github.doca4j.raw.doca_sync_event_h;
 import java.lang.foreign.MemorySegment;
 
 /** A peer's event, which kernels update with {@code doca_dpa_dev_rdma_signal_set} and {@code _add}. */
+@PassedAs("doca_dpa_dev_sync_event_remote_net_t")
 public final class RemoteEvent extends Resource {
     private RemoteEvent(Node node, long handle) {
         super(node, handle);

@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.github.doca4j.Device;
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.net.Blobs;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A peer's memory. If an {@link RdmaPort} imported it, a kernel gets it as a {@code doca_dpa_dev_mmap_t}, and names bytes
  * in it by their address there. If a {@link HostRdma} did, that one's operations take it, with an offset.
  */
+@PassedAs(value = "doca_dpa_dev_mmap_t", bytes = Integer.BYTES)
 public final class RemoteMemory extends Resource {
     /** The context that imported it for the CPU, or null if it is for kernels. */
     private final @Nullable Node hostRdma;

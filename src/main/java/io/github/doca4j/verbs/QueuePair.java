@@ -24,6 +24,7 @@ import io.github.doca4j.Resource;
 import io.github.doca4j.dpa.Access;
 import io.github.doca4j.dpa.Completion;
 import io.github.doca4j.internal.base.Sizes;
+import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
@@ -39,6 +40,7 @@ import java.util.List;
 import java.util.Set;
 
 /** A reliable connected queue pair, on which kernels post work requests as a {@code doca_dpa_dev_verbs_qp_t}. */
+@PassedAs("doca_dpa_dev_verbs_qp_t")
 public final class QueuePair extends Resource {
     /** The states, in the order in which a queue pair goes through them. */
     public enum State {

@@ -15,6 +15,7 @@ int main(void) {
     FIELD(pmix_proc, rank);
     FIELD(pmix_value, type);
     FIELD(pmix_value, data.flag);
+    FIELD(pmix_value, data.integer);
     FIELD(pmix_value, data.uint32);
     FIELD(pmix_value, data.proc);
     FIELD(pmix_value, data.bo.bytes);

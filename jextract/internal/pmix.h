@@ -7,6 +7,7 @@
 
 /* The types of values. */
 #define PMIX_BOOL 1
+#define PMIX_INT 6
 #define PMIX_UINT32 14
 #define PMIX_PROC 22
 #define PMIX_BYTE_OBJECT 27
@@ -14,6 +15,7 @@
 #define PMIX_JOB_SIZE "pmix.job.size"
 #define PMIX_COLLECT_DATA "pmix.collect"
 #define PMIX_IMMEDIATE "pmix.immediate"
+#define PMIX_TIMEOUT "pmix.timeout"
 #define PMIX_EVENT_AFFECTED_PROC "pmix.evproc"
 
 /* Statuses, where 0 is success. Events are statuses too. */
@@ -21,6 +23,8 @@
 #define PMIX_EVENT_ACTION_COMPLETE (-334)
 #define PMIX_ERR_PROC_ABORTED (-7)
 #define PMIX_ERR_PROC_REQUESTED_ABORT (-8)
+#define PMIX_ERR_TIMEOUT (-24)
+#define PMIX_ERR_INVALID_ARG (-33)
 #define PMIX_ERR_UNREACH (-25)
 #define PMIX_ERR_LOST_CONNECTION (-61)
 #define PMIX_ERR_LOST_CONNECTION_TO_SERVER (-101)
@@ -40,6 +44,7 @@ struct pmix_byte_object {
 
 union pmix_data {
     _Bool flag;
+    int integer;
     unsigned uint32;
     struct pmix_proc *proc;
     struct pmix_byte_object bo;
@@ -76,6 +81,7 @@ int PMIx_Get(const struct pmix_proc *proc, const char *key, const struct pmix_in
 int PMIx_Register_event_handler(int *events, unsigned long event_count, struct pmix_info *options,
                                 unsigned long option_count, pmix_notification_fn_t handler, void *done, void *context);
 const char *PMIx_Error_string(int status);
+const char *PMIx_Get_version(void);
 
 /* For what PMIx_Get returns. Before PMIx 4.2, only macros release it. */
 void free(void *memory);

@@ -10,7 +10,7 @@ final class Alone implements Launcher {
     private static final List<String> SIZES_WITHOUT_PMIX = List.of("SLURM_STEP_NUM_TASKS", "PMI_SIZE");
 
     /** Refuses a process that is one of several, each of which would take itself for the whole job. */
-    Alone() {
+    static void requireNotOneOfSeveral() {
         for (String variable : SIZES_WITHOUT_PMIX) {
             String size = Settings.environment(variable).orElse("1");
             if (!size.equals("1")) {

@@ -1,12 +1,14 @@
 package io.github.doca4j.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.doca4j.DocaException;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.PeerLostException;
 import io.github.doca4j.Resource;
 import io.github.doca4j.Scope;
 import io.github.doca4j.SyncEvent;
-import io.github.doca4j.cluster.Exchanges.Purpose;
+import io.github.doca4j.cluster.Parts.Purpose;
 import io.github.doca4j.dpa.Mmap;
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.base.Logs;
@@ -16,8 +18,10 @@ import io.github.doca4j.internal.own.NodeSpec;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.rdma.ConnectionDescriptor;
 import io.github.doca4j.rdma.EventDescriptor;
+import io.github.doca4j.rdma.HostRdma;
 import io.github.doca4j.rdma.MemoryDescriptor;
 import io.github.doca4j.rdma.RdmaConnection;
+import io.github.doca4j.rdma.RdmaMemory;
 import io.github.doca4j.rdma.RdmaPort;
 import io.github.doca4j.rdma.RemoteEvent;
 import io.github.doca4j.rdma.RemoteMemory;
@@ -26,6 +30,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
@@ -43,43 +48,40 @@ public final class Job extends Resource {
     private final Ties ties;
     private final Exchanges exchanges;
 
-    private Job(Setup setup, Launcher launcher, int rank, int size, Runnable leave) {
+    private Job(Setup setup, Launcher launcher, int rank, int size) {
         super(setup.node(), 0);
         this.launcher = launcher;
         this.rank = rank;
         this.size = size;
         ties = new Ties(setup.node());
-        exchanges = new Exchanges(setup.node(), ties, launcher, size, leave);
+        exchanges = new Exchanges(setup.node(), ties, launcher, size);
         setup.onCloseRun(exchanges::stop);
         setup.afterClose(exchanges::awaitEnd);
     }
 
     /**
-     * Joins the job of {@code mpirun} or {@code srun --mpi=pmix}, which a process can do once. Without a launcher, the job
-     * has one rank. Close it before the process exits, or the launcher takes the exit for a failure.
+     * Joins the job of {@code mpirun} or {@code srun --mpi=pmix}, which a process can do once. Without a launcher, or in a
+     * process that a rank has started, the job has one rank. Close it before the process exits, or the launcher takes the
+     * exit for a failure.
      *
-     * @throws io.github.doca4j.DocaLoadException if there is a launcher and no libpmix
+     * @throws io.github.doca4j.DocaLoadException if there is a launcher and no libpmix of version 4 or later
      */
     public static Job open(Scope scope, Duration timeout) {
         Deadline deadline = Deadline.after(timeout);
+        Internals.node(scope).requireUsable();
         if (!Pmix.isOffered()) {
+            Alone.requireNotOneOfSeveral();
             return of(scope, new Alone());
         }
-        Internals.node(scope).requireUsable();
-        Pmix pmix = Pmix.join(deadline);
-        return create(scope, pmix, pmix::leave);
+        return of(scope, Ancestors.holdThisPlace() ? new Alone() : Pmix.join(deadline));
     }
 
     /** Joins the job of another launcher, such as Spark's barrier mode. */
     public static Job of(Scope scope, Launcher launcher) {
-        return create(scope, launcher, () -> {});
-    }
-
-    private static Job create(Scope scope, Launcher launcher, Runnable leave) {
         int size = Sizes.requireCount("The number of ranks", launcher.size());
         int rank = Sizes.requireRange("A rank", launcher.rank(), 0, size - 1);
         return new NodeSpec("Job", List.of(Internals.node(scope))).withOwnLock().create(setup -> {
-            Job job = new Job(setup, launcher, rank, size, leave);
+            Job job = new Job(setup, launcher, rank, size);
             job.exchanges.start();
             return job;
         });
@@ -104,9 +106,13 @@ public final class Job extends Resource {
         return ties.own(resource);
     }
 
-    /** {@return what each rank gave, in the order of ranks} It is for set-up: a launcher is slow, and may keep all of it. */
+    /**
+     * {@return what each rank gave, in the order of ranks} It is for set-up: a launcher is slow, and may keep all of it.
+     *
+     * @throws IllegalArgumentException on every rank, if they gave over 256 MiB in all. The job goes on.
+     */
     public List<byte[]> allGather(byte[] own, Duration timeout) {
-        return exchanges.gather(Purpose.ALL_GATHER, own, Deadline.after(timeout));
+        return exchanges.gather(Purpose.ALL_GATHER, requireNonNull(own, "own"), Deadline.after(timeout));
     }
 
     /** Waits until all ranks have called it. */
@@ -133,9 +139,19 @@ public final class Job extends Resource {
     /** {@return the other ranks' memory, by rank, in exchange for this one's} All of it is tied to the job. */
     public SortedMap<Integer, RemoteMemory> share(RdmaPort port, Mmap memory, Duration timeout) {
         Deadline deadline = Deadline.after(timeout);
-        List<byte[]> all =
-                exchanges.gather(Purpose.MEMORY, port.export(own(memory)).toBytes(), deadline);
-        return forEachOther(other -> own(port.importMemory(MemoryDescriptor.fromBytes(all.get(other)))));
+        return share(port.export(own(memory)), port::importMemory, deadline);
+    }
+
+    /** {@return the same for RDMA from the CPU} The other ranks' memory may be a DPA's or a CPU's. */
+    public SortedMap<Integer, RemoteMemory> share(HostRdma rdma, RdmaMemory memory, Duration timeout) {
+        Deadline deadline = Deadline.after(timeout);
+        return share(own(memory).descriptor(), rdma::importMemory, deadline);
+    }
+
+    private SortedMap<Integer, RemoteMemory> share(
+            MemoryDescriptor offered, Function<MemoryDescriptor, RemoteMemory> importer, Deadline deadline) {
+        List<byte[]> all = exchanges.gather(Purpose.MEMORY, offered.toBytes(), deadline);
+        return forEachOther(other -> own(importer.apply(MemoryDescriptor.fromBytes(all.get(other)))));
     }
 
     /** {@return the other ranks' events, by rank, in exchange for this one's} All of them are tied to the job. */

@@ -4,6 +4,7 @@ import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.github.doca4j.DocaException;
+import io.github.doca4j.DocaLoadException;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.internal.base.Daemons;
 import io.github.doca4j.internal.base.Deadline;
@@ -68,8 +69,8 @@ final class Pmix implements Launcher {
 
     /** It takes a thread, since PMIx has no timeout for a launcher that does not answer. */
     static Pmix join(Deadline deadline) {
-        // A missing library is reported here, and does not use up the process's one attempt.
-        var _ = PmixValues.describe(0);
+        // A missing or old library is reported here, and does not use up the process's one attempt.
+        requireVersion(pmix_h.PMIx_Get_version().getString(0));
         if (HAS_JOINED.getAndSet(true)) {
             throw new IllegalStateException(
                     "This process has opened its launcher's job already, which it can do once. Share that Job.");
@@ -84,6 +85,16 @@ final class Pmix implements Launcher {
             throw new DocaTimeoutException("The launcher did not answer within " + deadline + ". Check that it runs.");
         } catch (InterruptedException e) {
             throw Deadline.interrupted("the launcher");
+        }
+    }
+
+    /** Before version 4, registering a handler returns nothing and does not wait, so its outcome cannot be known. */
+    private static void requireVersion(String version) {
+        if (version.matches("(?s)\\D*[0-3]\\..*")) {
+            throw new DocaLoadException(
+                    "Jobs need PMIx 4 or later, and this is PMIx %s. Install a later libpmix.so.2, and name it with %s."
+                            .formatted(version, Settings.describe(Settings.PMIX_LIBRARY)),
+                    null);
         }
     }
 
@@ -134,37 +145,67 @@ final class Pmix implements Launcher {
 
     @Override
     public List<byte[]> allGather(byte[] own) throws InterruptedException {
-        // Ranks keep what they have read, so a key is never put twice.
-        String key = "doca4j." + round++;
+        // PMIx sends all that a rank has ever put with each commit, so the last part is blanked.
+        if (round > 0) {
+            PmixValues.put(key(round - 1), new byte[1]);
+        }
+        // Ranks keep what they have read, so each part has a key of its own.
+        String key = key(round++);
         PmixValues.put(key, own);
-        int outcome = fence();
+        PmixValues.check("PMIx_Commit", pmix_h.PMIx_Commit());
+        int outcome = fence(collecting);
+        // A fence that lacks a rank does not say which, and reading the parts does.
+        List<byte[]> parts = IntStream.range(0, size)
+                .mapToObj(other -> other == rank ? own : PmixValues.bytesOf(namespace, other, key, outcome == 0))
+                .toList();
+        requireAllCame(outcome);
+        // A part may be fetched from its rank's host only now, so no rank may leave or blank it until all have read.
+        barrier();
+        return parts;
+    }
+
+    private static String key(long round) {
+        return "doca4j." + round;
+    }
+
+    /** It carries no data, so its cost does not depend on what has been exchanged. */
+    void barrier() throws InterruptedException {
+        requireAllCame(fence(NULL));
+    }
+
+    private static void requireAllCame(int outcome) {
+        PmixValues.check("A rank has gone: the exchange", outcome);
+    }
+
+    /** {@return 0, or the status of a fence that lacked a rank} It throws for failures that have a known cause. */
+    private int fence(MemorySegment option) throws InterruptedException {
+        int status = pmix_h.PMIx_Fence_nb(NULL, 0, option, option.address() == 0 ? 0 : 1, onFence, NULL);
+        if (status == pmix_h.PMIX_OPERATION_SUCCEEDED()) {
+            return 0;
+        }
+        PmixValues.check("Reaching the launcher", status);
+        int outcome = outcomes.take();
         if (failure != null) {
             throw new DocaException(failure);
         }
         if (meansNoLauncher(outcome)) {
             PmixValues.check("The launcher has gone: the exchange", outcome);
         }
-        // A fence that lacks a rank does not say which, and reading the parts does.
-        List<byte[]> parts = IntStream.range(0, size)
-                .mapToObj(other -> other == rank ? own : PmixValues.bytesOf(namespace, other, key))
-                .toList();
-        PmixValues.check("A rank has gone: the exchange", outcome);
-        return parts;
+        if (outcome == pmix_h.PMIX_ERR_TIMEOUT()) {
+            throw new DocaException(
+                    "The launcher ended the exchange before all ranks had come. Slurm does so after SLURM_PMIX_TIMEOUT seconds, 300 by default: raise that in srun's environment.");
+        }
+        if (outcome == pmix_h.PMIX_ERR_INVALID_ARG()) {
+            throw new DocaException(
+                    "Some ranks made a barrier, and others made another call. All ranks must make the same calls in the same order.");
+        }
+        return outcome;
     }
 
     private static boolean meansNoLauncher(int status) {
         return status == pmix_h.PMIX_ERR_UNREACH()
                 || status == pmix_h.PMIX_ERR_LOST_CONNECTION()
                 || status == pmix_h.PMIX_ERR_LOST_CONNECTION_TO_SERVER();
-    }
-
-    private int fence() throws InterruptedException {
-        int status = pmix_h.PMIx_Fence_nb(NULL, 0, collecting, 1, onFence, NULL);
-        if (status == pmix_h.PMIX_OPERATION_SUCCEEDED()) {
-            return 0;
-        }
-        PmixValues.check("Reaching the launcher", status);
-        return outcomes.take();
     }
 
     @Override

@@ -18,6 +18,9 @@ import java.util.function.Function;
 
 /** Converts between Java and the values of PMIx's store. */
 final class PmixValues {
+    /** How long a host may take to hand over a part. Nothing can interrupt that wait, so it must have an end. */
+    private static final int FETCH_SECONDS = 30;
+
     private PmixValues() {}
 
     static void check(String what, int status) {
@@ -39,6 +42,13 @@ final class PmixValues {
         return option;
     }
 
+    private static MemorySegment fetchTimeout(Arena arena) {
+        MemorySegment option = option(arena, pmix_h.PMIX_TIMEOUT());
+        pmix_value.type(pmix_info.value(option), (short) pmix_h.PMIX_INT());
+        pmix_data.integer(pmix_value.data(pmix_info.value(option)), FETCH_SECONDS);
+        return option;
+    }
+
     static void put(String key, byte[] bytes) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment value = pmix_value.allocate(arena);
@@ -47,7 +57,6 @@ final class PmixValues {
             pmix_byte_object.bytes(object, arena.allocateFrom(JAVA_BYTE, bytes));
             pmix_byte_object.size(object, bytes.length);
             check("PMIx_Put", pmix_h.PMIx_Put((byte) pmix_h.PMIX_GLOBAL(), arena.allocateFrom(key), value));
-            check("PMIx_Commit", pmix_h.PMIx_Commit());
         }
     }
 
@@ -58,14 +67,19 @@ final class PmixValues {
                 namespace,
                 pmix_h.PMIX_RANK_WILDCARD(),
                 key,
+                false,
                 pmix_h.PMIX_UINT32(),
                 pmix_data::uint32);
     }
 
-    /** {@return what the rank has put before the last fence} */
-    static byte[] bytesOf(String namespace, int rank, String key) {
-        String what = "Rank " + rank + " is missing from the exchange, and has probably died: reading its part";
-        return get(what, namespace, rank, key, pmix_h.PMIX_BYTE_OBJECT(), data -> {
+    /**
+     * {@return what the rank has put before the last fence}
+     *
+     * @param mayWait lets PMIx 5 fetch the part from the rank's host, which is in vain after a failed fence
+     */
+    static byte[] bytesOf(String namespace, int rank, String key, boolean mayWait) {
+        String what = "Rank " + rank + " is missing from the exchange, so it has died or made a barrier: reading its part";
+        return get(what, namespace, rank, key, mayWait, pmix_h.PMIX_BYTE_OBJECT(), data -> {
             MemorySegment object = pmix_data.bo(data);
             MemorySegment bytes = pmix_byte_object.bytes(object);
             try {
@@ -77,15 +91,14 @@ final class PmixValues {
     }
 
     private static <T> T get(
-            String what, String namespace, int rank, String key, int type, Function<MemorySegment, T> read) {
+            String what, String namespace, int rank, String key, boolean mayWait, int type, Function<MemorySegment, T> read) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment owner = pmix_proc.allocate(arena);
             pmix_proc.nspace(owner).setString(0, namespace);
             pmix_proc.rank(owner, rank);
             MemorySegment out = arena.allocateFrom(ADDRESS, NULL);
-            // Without the option, PMIx would wait for a key that a dead rank will never put.
-            MemorySegment atOnce = option(arena, pmix_h.PMIX_IMMEDIATE());
-            check(what, pmix_h.PMIx_Get(owner, arena.allocateFrom(key), atOnce, 1, out));
+            MemorySegment patience = mayWait ? fetchTimeout(arena) : option(arena, pmix_h.PMIX_IMMEDIATE());
+            check(what, pmix_h.PMIx_Get(owner, arena.allocateFrom(key), patience, 1, out));
             MemorySegment value = out.get(pmix_h.C_POINTER, 0);
             try {
                 if (value.address() == 0 || pmix_value.type(value) != type) {

@@ -3,21 +3,23 @@ package io.github.doca4j.cluster;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.doca4j.Doca;
 import io.github.doca4j.DocaException;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.PeerLostException;
 import io.github.doca4j.SyncEvent;
 import io.github.doca4j.dpa.Access;
 import io.github.doca4j.rdma.HostRdma;
-import io.github.doca4j.rdma.MemoryDescriptor;
 import io.github.doca4j.rdma.RdmaMemory;
-import io.github.doca4j.rdma.RemoteMemory;
 import io.github.doca4j.testing.Child;
 import io.github.doca4j.testing.DpaTest;
 import io.github.doca4j.testing.Threads;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.Future;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicReference;
@@ -25,6 +27,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs whose ranks are threads. .ci/cluster has those of real launchers. */
 class JobTest extends DpaTest {
@@ -95,16 +98,54 @@ class JobTest extends DpaTest {
                     .start();
             RdmaMemory memory = rdma.allocate(16, Access.REMOTE_READ);
             memory.segment().set(JAVA_LONG, 0, 100L + job.rank());
-            List<byte[]> descriptors = job.allGather(memory.descriptor().toBytes(), SOON);
+            var memories = job.share(rdma, memory, SOON);
 
             var connections = job.connectAll(rdma::newConnection, SOON);
 
             assertThat(connections).hasSize(2).doesNotContainKey(job.rank()).allSatisfy((other, end) -> {
-                RemoteMemory far = rdma.importMemory(MemoryDescriptor.fromBytes(descriptors.get(other)));
-                rdma.read(end, far, 0, memory.segment().asSlice(8)).await(SOON);
+                rdma.read(end, memories.get(other), 0, memory.segment().asSlice(8)).await(SOON);
                 assertThat(memory.segment().get(JAVA_LONG, 8)).isEqualTo(100L + other);
             });
         });
+    }
+
+    private static byte[] randomBytes(int count) {
+        byte[] bytes = new byte[count];
+        new Random(count).nextBytes(bytes);
+        return bytes;
+    }
+
+    @Test
+    void partsOfAnySizeArriveWhole() {
+        int[] sizes = {0, 1 << 20, (1 << 20) + 1, 3 << 20};
+        onEach(jobOf(sizes.length), job -> {
+            List<byte[]> all = job.allGather(randomBytes(sizes[job.rank()]), SOON);
+            for (int rank = 0; rank < sizes.length; rank++) {
+                assertThat(Arrays.mismatch(all.get(rank), randomBytes(sizes[rank]))).isEqualTo(-1);
+            }
+        });
+    }
+
+    @Test
+    void tooMuchInAllIsRefusedOnEveryRankAndTheJobGoesOn() {
+        byte[] large = new byte[32 << 20];
+        onEach(jobOf(9), job -> {
+            byte[] own = job.rank() == 0 ? new byte[1] : large;
+            assertRefused(IllegalArgumentException.class, () -> job.allGather(own, SOON), "268435457 bytes", "256 MiB");
+            assertThat(job.allGather(new byte[1], SOON)).hasSize(9);
+        });
+    }
+
+    @Test
+    void partsOfVersion1AreStillWrittenAndRead() {
+        Phaser meeting = new Phaser(2);
+        byte[][] parts = new byte[2][];
+        Job job = Job.of(doca, new InThreads(0, 2, meeting, parts, reportedFailure));
+        Launcher byHand = new InThreads(1, 2, meeting, parts, reportedFailure);
+        Future<List<byte[]>> seen = Threads.start(() -> byHand.allGather(new byte[] {1, 'A', 8}));
+
+        assertThat(job.allGather(new byte[] {7}, SOON)).containsExactly(new byte[] {7}, new byte[] {8});
+        assertThat(Threads.resultOf(seen).getFirst()).containsExactly(1, 'A', 7);
     }
 
     @Test
@@ -154,5 +195,24 @@ class JobTest extends DpaTest {
                         .env("SLURM_STEP_NUM_TASKS", 4)
                         .fail(1))
                 .contains("one of 4 processes", "--mpi=pmix");
+    }
+
+    /** Opens the job, and no device. */
+    public static void main(String[] arguments) {
+        Job.open(Doca.open(), SOON);
+    }
+
+    @Test
+    @Tag("slow")
+    void theLaunchersOwnLibraryIsFoundAndRefusedIfItIsOfVersion3(@TempDir Path folder) {
+        Child.of("cc", "-shared", "-fPIC", "-xc", "-", "-o", folder.resolve("libpmix.so.2"))
+                .input("const char *PMIx_Get_version(void) { return \"3.2.3\"; }")
+                .succeed();
+
+        assertThat(Child.java(JobTest.class)
+                        .env("PMIX_NAMESPACE", "job")
+                        .env("OMPI_LIBDIR_LOC", folder)
+                        .fail(1))
+                .contains("need PMIx 4 or later", "3.2.3");
     }
 }

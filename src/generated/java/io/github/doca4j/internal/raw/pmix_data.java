@@ -16,6 +16,7 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  * {@snippet lang=c :
  * union pmix_data {
  *     _Bool flag;
+ *     int integer;
  *     unsigned int uint32;
  *     struct pmix_proc *proc;
  *     struct pmix_byte_object bo;
@@ -31,6 +32,7 @@ public class pmix_data {
 
     private static final GroupLayout $LAYOUT = MemoryLayout.unionLayout(
         pmix_h.C_BOOL.withName("flag"),
+        pmix_h.C_INT.withName("integer"),
         pmix_h.C_INT.withName("uint32"),
         pmix_h.C_POINTER.withName("proc"),
         pmix_byte_object.layout().withName("bo"),
@@ -86,6 +88,50 @@ public class pmix_data {
      */
     public static void flag(MemorySegment union, boolean fieldValue) {
         union.set(flag$LAYOUT, flag$OFFSET, fieldValue);
+    }
+
+    private static final OfInt integer$LAYOUT = (OfInt)$LAYOUT.select(groupElement("integer"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int integer
+     * }
+     */
+    public static final OfInt integer$layout() {
+        return integer$LAYOUT;
+    }
+
+    private static final long integer$OFFSET = $LAYOUT.byteOffset(groupElement("integer"));
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int integer
+     * }
+     */
+    public static final long integer$offset() {
+        return integer$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int integer
+     * }
+     */
+    public static int integer(MemorySegment union) {
+        return union.get(integer$LAYOUT, integer$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int integer
+     * }
+     */
+    public static void integer(MemorySegment union, int fieldValue) {
+        union.set(integer$LAYOUT, integer$OFFSET, fieldValue);
     }
 
     private static final OfInt uint32$LAYOUT = (OfInt)$LAYOUT.select(groupElement("uint32"));

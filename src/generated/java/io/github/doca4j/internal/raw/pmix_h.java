@@ -38,6 +38,15 @@ public class pmix_h extends pmix_h$shared {
     public static int PMIX_BOOL() {
         return PMIX_BOOL;
     }
+    private static final int PMIX_INT = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * #define PMIX_INT 6
+     * }
+     */
+    public static int PMIX_INT() {
+        return PMIX_INT;
+    }
     private static final int PMIX_UINT32 = (int)14L;
     /**
      * {@snippet lang=c :
@@ -627,6 +636,64 @@ public class pmix_h extends pmix_h$shared {
         }
     }
 
+    private static class PMIx_Get_version {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            pmix_h.C_POINTER    );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("PMIx_Get_version");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * const char *PMIx_Get_version()
+     * }
+     */
+    public static FunctionDescriptor PMIx_Get_version$descriptor() {
+        return PMIx_Get_version.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * const char *PMIx_Get_version()
+     * }
+     */
+    public static MethodHandle PMIx_Get_version$handle() {
+        return PMIx_Get_version.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * const char *PMIx_Get_version()
+     * }
+     */
+    public static MemorySegment PMIx_Get_version$address() {
+        return PMIx_Get_version.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * const char *PMIx_Get_version()
+     * }
+     */
+    public static MemorySegment PMIx_Get_version() {
+        var mh$ = PMIx_Get_version.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("PMIx_Get_version");
+            }
+            return (MemorySegment)mh$.invokeExact();
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class free {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
             pmix_h.C_POINTER
@@ -732,6 +799,18 @@ public class pmix_h extends pmix_h$shared {
     }
     /**
      * {@snippet lang=c :
+     * #define PMIX_TIMEOUT "pmix.timeout"
+     * }
+     */
+    public static MemorySegment PMIX_TIMEOUT() {
+        class Holder {
+            static final MemorySegment PMIX_TIMEOUT
+                = pmix_h.LIBRARY_ARENA.allocateFrom("pmix.timeout");
+        }
+        return Holder.PMIX_TIMEOUT;
+    }
+    /**
+     * {@snippet lang=c :
      * #define PMIX_EVENT_AFFECTED_PROC "pmix.evproc"
      * }
      */
@@ -777,6 +856,24 @@ public class pmix_h extends pmix_h$shared {
      */
     public static int PMIX_ERR_PROC_REQUESTED_ABORT() {
         return PMIX_ERR_PROC_REQUESTED_ABORT;
+    }
+    private static final int PMIX_ERR_TIMEOUT = (int)-24L;
+    /**
+     * {@snippet lang=c :
+     * #define PMIX_ERR_TIMEOUT -24
+     * }
+     */
+    public static int PMIX_ERR_TIMEOUT() {
+        return PMIX_ERR_TIMEOUT;
+    }
+    private static final int PMIX_ERR_INVALID_ARG = (int)-33L;
+    /**
+     * {@snippet lang=c :
+     * #define PMIX_ERR_INVALID_ARG -33
+     * }
+     */
+    public static int PMIX_ERR_INVALID_ARG() {
+        return PMIX_ERR_INVALID_ARG;
     }
     private static final int PMIX_ERR_UNREACH = (int)-25L;
     /**

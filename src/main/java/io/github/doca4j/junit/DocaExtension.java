@@ -20,16 +20,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinTask;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 
 /**
  * Opens a {@link Doca} for each test and closes it afterwards. On the emulator, the test runs in strict mode and fails
@@ -48,12 +52,19 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * <p>A test and its {@code @BeforeEach} and {@code @AfterEach} methods can take the {@link Doca}, a {@link Dpa} with an
  * {@link App}, and the {@link Emulator}. On hardware, a test that takes the last is skipped, and one that takes an
  * {@code Optional<Emulator>} runs with an empty one.
+ *
+ * <p>Under JUnit's parallel execution, tests on the emulator take turns, and the methods of each run on a thread of its own.
  */
-public final class DocaExtension implements BeforeEachCallback, AfterEachCallback, ParameterResolver {
+public final class DocaExtension
+        implements BeforeEachCallback, AfterEachCallback, InvocationInterceptor, ParameterResolver {
     private static final Namespace NAMESPACE = Namespace.create(DocaExtension.class);
 
     /** What one test has open. It is not AutoCloseable, since JUnit's versions differ on whether a store closes those. */
-    private record Fixture(Doca doca, @Nullable Observation observation, Map<App, Dpa> contexts) {}
+    private record Fixture(
+            Doca doca,
+            @Nullable Observation observation,
+            @Nullable TestThread thread,
+            Map<App, Dpa> contexts) {}
 
     /** JUnit calls this. */
     public DocaExtension() {}
@@ -75,10 +86,11 @@ public final class DocaExtension implements BeforeEachCallback, AfterEachCallbac
     public void beforeEach(ExtensionContext test) throws InterruptedException {
         Observation observation = Emulator.isInUse() ? Observation.start() : null;
         assumeFalse(observation == null && takesEmulator(test), "The test needs the emulator.");
+        TestThread thread = observation != null && ForkJoinTask.inForkJoinPool() ? new TestThread() : null;
         try {
             test.getStore(NAMESPACE)
-                    .put(Fixture.class, new Fixture(Doca.open(), observation, new ConcurrentHashMap<>()));
-        } catch (RuntimeException e) {
+                    .put(Fixture.class, new Fixture(Doca.open(), observation, thread, new ConcurrentHashMap<>()));
+        } catch (RuntimeException | Error e) {
             try (observation) {
                 throw e;
             }
@@ -97,10 +109,52 @@ public final class DocaExtension implements BeforeEachCallback, AfterEachCallbac
     }
 
     @Override
+    public void interceptBeforeEachMethod(
+            Invocation<Void> method, ReflectiveInvocationContext<Method> call, ExtensionContext test) throws Throwable {
+        var _ = proceed(method, test);
+    }
+
+    @Override
+    public void interceptTestMethod(
+            Invocation<Void> method, ReflectiveInvocationContext<Method> call, ExtensionContext test) throws Throwable {
+        var _ = proceed(method, test);
+    }
+
+    @Override
+    public void interceptTestTemplateMethod(
+            Invocation<Void> method, ReflectiveInvocationContext<Method> call, ExtensionContext test) throws Throwable {
+        var _ = proceed(method, test);
+    }
+
+    @Override
+    public void interceptAfterEachMethod(
+            Invocation<Void> method, ReflectiveInvocationContext<Method> call, ExtensionContext test) throws Throwable {
+        var _ = proceed(method, test);
+    }
+
+    @Override
+    public <T> T interceptTestFactoryMethod(
+            Invocation<T> method, ReflectiveInvocationContext<Method> call, ExtensionContext test) throws Throwable {
+        return proceed(method, test);
+    }
+
+    @Override
+    public void interceptDynamicTest(Invocation<Void> method, DynamicTestInvocationContext call, ExtensionContext test)
+            throws Throwable {
+        var _ = proceed(method, test);
+    }
+
+    private static <T> T proceed(Invocation<T> method, ExtensionContext test) throws Throwable {
+        Fixture fixture = test.getStore(NAMESPACE).get(Fixture.class, Fixture.class);
+        return fixture == null || fixture.thread == null ? method.proceed() : fixture.thread.run(method);
+    }
+
+    @Override
     public void afterEach(ExtensionContext test) {
         Fixture fixture = test.getStore(NAMESPACE).remove(Fixture.class, Fixture.class);
         if (fixture != null) {
-            try (Observation _ = fixture.observation) {
+            try (Observation _ = fixture.observation;
+                    TestThread _ = fixture.thread) {
                 fixture.doca.close();
             }
         }

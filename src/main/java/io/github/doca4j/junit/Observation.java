@@ -7,14 +7,16 @@ import io.github.doca4j.internal.load.Loader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Watches the strict emulator for the length of one test, and judges the test when it closes. */
 final class Observation implements AutoCloseable {
-    /** A JVM has one emulator, so tests that JUnit runs in parallel take turns. */
-    private static final Lock TURN = new ReentrantLock();
+    /**
+     * A JVM has one emulator, so tests that JUnit runs in parallel take turns. JUnit's resource locks cannot arrange that,
+     * since only a test's own annotations can ask for one.
+     */
+    private static final ReentrantLock TURN = new ReentrantLock();
 
     private static volatile @Nullable Observation current;
 
@@ -27,12 +29,16 @@ final class Observation implements AutoCloseable {
     }
 
     static Observation start() throws InterruptedException {
+        if (TURN.isHeldByCurrentThread()) {
+            throw new IllegalStateException(
+                    "JUnit started this test inside another that has the emulator, as it may while it waits for dynamic tests. Mark that @TestFactory with @Execution(SAME_THREAD).");
+        }
         TURN.lockInterruptibly();
         try {
             Observation started = new Observation(Emulator.open().strict(true));
             current = started;
             return started;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             TURN.unlock();
             throw e;
         }

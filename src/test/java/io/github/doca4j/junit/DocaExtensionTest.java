@@ -21,16 +21,26 @@ import io.github.doca4j.internal.load.Loader;
 import io.github.doca4j.internal.sdk.Out;
 import io.github.doca4j.raw.doca_sync_event_h;
 import io.github.doca4j.testing.Apps;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.TestExecutionListener;
@@ -160,6 +170,45 @@ class DocaExtensionTest {
         }
     }
 
+    /** Each waits for fork-join tasks, during which a worker of JUnit's pool would start other tests. */
+    @ExtendWith(DocaExtension.class)
+    static class Forking {
+        private Arena confined;
+
+        private static long slowly(long number) {
+            LockSupport.parkNanos(1_000_000);
+            return number;
+        }
+
+        @BeforeEach
+        void open() {
+            confined = Arena.ofConfined();
+        }
+
+        @AfterEach
+        void closeOnTheSameThread() {
+            confined.close();
+        }
+
+        @RepeatedTest(value = 12, name = "stream {currentRepetition}")
+        void stream() {
+            assertThat(ForkJoinTask.inForkJoinPool()).isFalse();
+            assertThat(LongStream.range(0, 16).parallel().map(Forking::slowly).sum())
+                    .isEqualTo(120);
+        }
+
+        @RepeatedTest(value = 12, name = "task {currentRepetition}")
+        void task() throws Exception {
+            assertThat(ForkJoinPool.commonPool().submit(() -> slowly(7)).get()).isEqualTo(7);
+        }
+
+        @Test
+        @Timeout(value = 50, unit = TimeUnit.MILLISECONDS)
+        void endless() throws InterruptedException {
+            new CountDownLatch(1).await();
+        }
+    }
+
     @BeforeAll
     static void runSamples() throws Exception {
         assumeTrue(Emulator.isInUse());
@@ -175,9 +224,15 @@ class DocaExtensionTest {
         LauncherFactory.create()
                 .execute(
                         LauncherDiscoveryRequestBuilder.request()
-                                .selectors(selectClass(Samples.class), selectClass(TooEarly.class))
+                                .selectors(
+                                        selectClass(Samples.class),
+                                        selectClass(TooEarly.class),
+                                        selectClass(Forking.class))
                                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "true")
                                 .configurationParameter("junit.jupiter.execution.parallel.mode.default", "concurrent")
+                                .configurationParameter("junit.jupiter.execution.parallel.config.strategy", "fixed")
+                                .configurationParameter(
+                                        "junit.jupiter.execution.parallel.config.fixed.parallelism", "4")
                                 .build(),
                         new TestExecutionListener() {
                             @Override
@@ -215,6 +270,14 @@ class DocaExtensionTest {
                 .containsEntry("toleratedHazard", PASSED);
         assertThat(verdicts.get("oneViolationTooMany")).startsWith("FAILED").containsOnlyOnce("a violation: ");
         assertThat(verdicts.get("missingViolation")).startsWith("FAILED").contains("did not occur: [never happens]");
+    }
+
+    @Test
+    void parallelTestsMayForkTasksAndTimeOut() {
+        for (int i = 1; i <= 12; i++) {
+            assertThat(verdicts).containsEntry("stream " + i, PASSED).containsEntry("task " + i, PASSED);
+        }
+        assertThat(verdicts.get("endless")).startsWith("FAILED").contains("timed out");
     }
 
     @Test

@@ -1,7 +1,16 @@
 # Turns `readelf --relocs --syms --debug-dump=info` of one object into manifest lines; docs/formats.md has the format.
-# It also writes to the file `probe` a declaration for each struct whose alignment is wanted.
+# It also writes to the file `probe` a declaration for each struct whose alignment is wanted. If the compiler is known to hide
+# bit-fields, it creates the file `doubt`, and a second run can be given that compiler's LLVM IR as a first input.
 
 BEGIN { OFS = "\t"; split(structs, names, " "); for (i in names) wanted[names[i]] }
+
+FILENAME ~ /\.ll$/ {
+    if (/DW_TAG_member, name: .*DIFlagBitField/) {
+        split($0, quoted, "\"")
+        bit_in_byte[quoted[2], metadata("line"), int(metadata("offset") / 8)] = metadata("offset") % 8
+    }
+    next
+}
 
 /^Relocation section/ || !NF { table = $3 }
 # A static function may go by the name of its section.
@@ -47,11 +56,18 @@ END {
     for (name in entry_kind) if (!(name in is_printed)) refuse(name " is an entry point, so it cannot have an asm label")
     # This list grows as it is walked.
     for (i = 1; i <= members; i++) print_pointee(printed_member[i])
+    # These releases describe a bit-field that is as wide as its type as a plain field, even where packing has shifted it.
+    if (members && attribute[order[1], "producer"] ~ /clang version ([0-9]|1[0-7])\./) print "" >doubt
+}
+
+function metadata(key) {
+    return match($0, ", " key ": [0-9]+") ? substr($0, RSTART + length(key) + 4, RLENGTH - length(key) - 4) + 0 : 0
 }
 
 function number(text,    digits, result, i) {
     if (text !~ /^0x/) return text + 0
     digits = tolower(substr(text, 3))
+    if (length(digits) == 16 && sub(/^ffffffff/, "0x", digits)) return number(digits) - 2 ^ 32
     for (i = 1; i <= length(digits); i++) result = result * 16 + index("0123456789abcdef", substr(digits, i, 1)) - 1
     return result
 }
@@ -68,7 +84,7 @@ function underlying(type) {
 
 function is_named_struct(type,    base) {
     base = underlying(type)
-    return level[type] == 1 && attribute[type, "name"] != "" && tag[base] == "structure_type" &&
+    return level[type] == 1 && attribute[type, "name"] != "" && tag[base] ~ /^(structure|union)_type$/ &&
         attribute[base, "byte_size"] != ""
 }
 
@@ -135,8 +151,33 @@ function doca_name(type) {
     return "-"
 }
 
+# Where a member starts, in bits from the lowest of its struct's first byte.
+function bit_offset(member,    start) {
+    if (attribute[member, "data_bit_offset"] != "") return number(attribute[member, "data_bit_offset"])
+    start = 8 * number(attribute[member, "data_member_location"])
+    if (attribute[member, "bit_offset"] == "") return start
+    # This older attribute counts from the highest bit of a storage unit, and is negative if the field sticks out of that.
+    return start + 8 * number(attribute[member, "byte_size"]) - number(attribute[member, "bit_offset"]) - number(attribute[member, "bit_size"])
+}
+
+function member_line(member,    name, type, start, width, place) {
+    name = attribute[member, "name"]
+    type = attribute[member, "type"]
+    start = bit_offset(member)
+    width = number(attribute[member, "bit_size"])
+    place = name SUBSEP number(attribute[member, "decl_line"]) SUBSEP start / 8
+    if (!width && (place in bit_in_byte)) {
+        start += bit_in_byte[place]
+        width = 8 * size_of(type)
+    }
+    if (attribute[member, "bit_size"] == "" && !width)
+        return sprintf("field\t%s\t%d\t%.0f\n", name == "" ? "-" : name, print_type(type), start / 8)
+    # A bit-field without a name is padding.
+    return name == "" ? "" : sprintf("bitfield\t%s\t%d\t%.0f\t%d\n", name, print_type(type), start, width)
+}
+
 # Prints a type after those that it is made of, and returns its number.
-function print_type(type,    base, kind, detail, fields, i, member, name, id) {
+function print_type(type,    base, kind, detail, fields, i, member, id) {
     type = unqualified(type)
     if (type in type_number) return type_number[type]
     base = underlying(type)
@@ -146,10 +187,7 @@ function print_type(type,    base, kind, detail, fields, i, member, name, id) {
         member = child[base, i]
         if (tag[member] != "member") continue
         printed_member[++members] = member
-        name = attribute[member, "name"] == "" ? "-" : attribute[member, "name"]
-        if (attribute[member, "bit_size"] != "") fields = fields "bitfield\t" name "\n"
-        else fields = fields "field\t" name "\t" print_type(attribute[member, "type"]) "\t" \
-            sprintf("%.0f", number(attribute[member, "data_member_location"])) "\n"
+        fields = fields member_line(member)
     }
     if (kind == "array") fields = dimensions(base)
     if (tag[base] == "enumeration_type") fields = enumerators(base)

@@ -275,7 +275,7 @@ class BindingTest extends DpaTest {
                 IllegalArgumentException.class,
                 () -> dpa.launch("raise_signal", Launch.threads(1), new Shorter(null)),
                 "no component for value");
-        assertRefused(IllegalArgumentException.class, () -> dpa.call("flag_sum", new Shorter(null)), "bit-fields");
+        assertRefused(IllegalArgumentException.class, () -> dpa.call("flag_sum", new Shorter(null)), "low : 3");
         assertRefused(NullPointerException.class, () -> dpa.call("raise_event", null, 1), "Argument 1");
     }
 

@@ -37,6 +37,8 @@ final class Outputs {
     static void writeGenerated(Path file, UnaryOperator<String> firstLine, String text) throws IOException {
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
             String old = Files.isRegularFile(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
+            // Git may have checked the file out with other line ends, and an editor may have added a byte order mark.
+            old = old.replace("\r\n", "\n").replaceFirst("^\uFEFF", "");
             if (!old.equals(marked(firstLine, old.substring(old.indexOf('\n') + 1)))) {
                 throw new IOException(
                         file

@@ -1,5 +1,7 @@
 package io.github.doca4j.dpa;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.app.AppImage;
 import io.github.doca4j.internal.app.CType;
@@ -34,11 +36,7 @@ record StreamHandler<Q extends Record, R extends Record>(String name, StructType
     }
 
     private static CType field(CType struct, String name) {
-        return struct.fields().stream()
-                .filter(field -> field.name().equals(name))
-                .findFirst()
-                .orElseThrow()
-                .type();
+        return requireNonNull(struct.field(name)).type();
     }
 
     private static <T extends Record> StructType<T> match(

@@ -33,9 +33,7 @@ final class StructType<R extends Record> {
     }
 
     MemorySegment zeros(int count) {
-        long bytes = count * byteSize();
-        return MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))])
-                .asSlice(0, bytes);
+        return Codec.zeros(count * byteSize());
     }
 
     MemorySegment encode(Object[] values, Codec.Admission admission) {

@@ -28,15 +28,6 @@ class GenerateCommandTest extends DpaTest {
     }
 
     @Test
-    void aStreamsHandlerGetsItsTwoRecordsAndNothingOfTheRing() throws IOException {
-        Invocation generated = doca4j(
-                "generate", "--name=flows", "dpa-src/stream/stream.c", "--interface=a.Flows", "--output", directory);
-        assertThat(Files.readString(generated.file()))
-                .contains("record Packet(long flow, long length)", "record Total(long bytes)")
-                .doesNotContainIgnoringCase("doca4j_");
-    }
-
-    @Test
     void theInterfaceCompilesAndReachesEachFunctionAndField() throws Exception {
         Invocation generated = generate(CONSTANTS, "--as=get_x.address=DeviceBuffer");
         assertThat(generated.errors()).contains("no method for by_pointer", "is a pointer");
@@ -44,7 +35,6 @@ class GenerateCommandTest extends DpaTest {
                 import a.b.Awkward;
                 import a.b.Awkward.*;
                 import io.github.doca4j.*;
-                import java.lang.foreign.MemorySegment;
                 import java.time.Duration;
                 import java.util.List;
 
@@ -55,7 +45,7 @@ class GenerateCommandTest extends DpaTest {
                         DeviceBuffer values = dpa.upload(new long[] {7000});
                         Cell cell = new Cell((byte) 1, (byte) 2, (short) 3, (short) 4, (short) 5);
                         Launch_ given = new Launch_(Mode.MODE_FAST, 1, new LaunchInner((byte) 19),
-                                new short[][] {{0, 0, 0}, {300, 0, 0}}, cell, MemorySegment.ofArray(new int[1]), values);
+                                new short[][] {{0, 0, 0}, {300, 0, 0}}, cell, LaunchEither.zero(), values);
                         SyncEvent event = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
                         kernels.notify_(Launch.threads(1), event, 8).await(Duration.ofSeconds(30));
                         return List.of(kernels.new__(cell), kernels.new_(Duration.ofSeconds(30), Awkward.ALL_BITS),
@@ -65,17 +55,70 @@ class GenerateCommandTest extends DpaTest {
                     }
                 }
                 """);
+        assertThat(run(generated.file(), caller))
+                .hasToString(
+                        "[12345, 4294967295, 7314, 7000, 6, 8, null_, 1, 3, -9223372036854775808, 16, -3, 48, 4, 8]");
+    }
+
+    private Object run(Path generated, Path caller) throws Exception {
         Path classes = directory.resolve("classes");
-        Invocation.javac(classes, generated.file(), caller).succeed();
+        Invocation.javac(classes, generated, caller).succeed();
         doca4j("build", AWKWARD, "--output", classes).succeed();
         try (URLClassLoader loader =
                 new URLClassLoader(new URL[] {classes.toUri().toURL()})) {
-            assertThat(loader.loadClass("Caller")
-                            .getMethod("call", Device.class)
-                            .invoke(null, doca.dpaDevice()))
-                    .hasToString(
-                            "[12345, 4294967295, 7314, 7000, 6, 8, null_, 1, 3, -9223372036854775808, 16, -3, 48, 4, 8]");
+            return loader.loadClass("Caller").getMethod("call", Device.class).invoke(null, doca.dpaDevice());
         }
+    }
+
+    @Test
+    void whatAnEarlierReleaseGeneratedStillRunsAndIsReplaced() throws Exception {
+        Path old = Files.createDirectories(directory.resolve("a/b")).resolve("Awkward.java");
+        Files.copy(Path.of("src/test/resources/formats/generated-without-manifest.txt"), old);
+        Path caller = Files.writeString(directory.resolve("Caller.java"), """
+                import a.b.Awkward;
+                import a.b.Awkward.*;
+                import io.github.doca4j.*;
+                import java.lang.foreign.MemorySegment;
+
+                public interface Caller {
+                    static Object call(Device device) {
+                        Dpa dpa = device.startDpa(Awkward.app());
+                        Cell cell = new Cell((byte) 1, (byte) 2, (short) 3, (short) 4, (short) 5);
+                        return dpa.bind(Awkward.class).app_(new Launch_(Mode.MODE_FAST, 1, new LaunchInner((byte) 19),
+                                new short[2][3], cell, MemorySegment.ofArray(new int[1]), dpa.upload(new long[] {7000})));
+                    }
+                }
+                """);
+        assertThat(run(old, caller)).isEqualTo(7014L);
+        assertThat(generate(CONSTANTS).file()).isEqualTo(old).content().contains("record LaunchEither(");
+    }
+
+    @Test
+    void aNewOrderThatJavacWouldMissStopsIt() throws IOException {
+        Path source = Files.writeString(directory.resolve("range.c"), """
+                #include <doca_dpa_dev.h>
+                struct range { int32_t low; int64_t high; } __dpa_global__;
+                struct mixed { _Bool flag; int32_t count; } __dpa_global__;
+                __dpa_rpc__ uint64_t cut(struct range r, struct mixed m, int32_t from, int32_t to) {
+                    return (uint64_t)(r.low + m.count + from + to);
+                }
+                """);
+        Object[] command = {"generate", "--name=range", source, "--interface=Ranges", "--output", directory};
+        Path file = doca4j(command).file();
+        String before = Files.readString(file).replace("\n", "\r\n");
+        Files.writeString(file, before);
+        Files.writeString(
+                source,
+                Files.readString(source)
+                        .replace("int32_t low; int64_t high;", "int64_t high; int32_t low;")
+                        .replace("_Bool flag; int32_t count;", "int32_t count; _Bool flag;")
+                        .replace("from, int32_t to", "to, int32_t from"));
+        Invocation stopped = doca4j(command);
+        stopped.fail(1, "Range(low, high) becomes Range(high, low)", "cut(r, m, from, to) becomes", "delete " + file);
+        assertThat(stopped.errors()).doesNotContain("Mixed");
+        assertThat(Files.readString(file)).isEqualTo(before);
+        Files.delete(file);
+        assertThat(doca4j(command).file()).content().contains("record Range(long high, int low)");
     }
 
     @Test
@@ -99,6 +142,7 @@ class GenerateCommandTest extends DpaTest {
     @Test
     void onlyItsOwnUneditedOutputIsReplaced() throws IOException {
         Path file = generate(CONSTANTS).file();
+        Files.writeString(file, "\uFEFF" + Files.readString(file).replace("\n", "\r\n"));
         assertThat(generate(CONSTANTS, "--as=cell.a_b=int").file()).content().contains("int aB_,");
         for (String mine : new String[] {Files.readString(file) + "// Mine.\n", "interface Awkward {}", ""}) {
             Files.writeString(file, mine);

@@ -166,10 +166,11 @@ class TypedMemoryTest extends DpaTest {
                 IllegalArgumentException.class, () -> dpa.call("value_of", Fewer.DROP), "Fewer", "ACTION_DEFAULT");
         assertRefused(IllegalArgumentException.class, () -> dpa.call("value_of", Misspelt.DROP), "SEND_OFF");
         assertRefused(IllegalArgumentException.class, () -> dpa.call("corner", Action.Drop), "lists no constants");
+        DeviceBuffer entry = dpa.upload(new int[] {0, 8, 0, 0, 0, 0, 0, 0});
         assertRefused(
                 IllegalStateException.class,
-                DeviceStruct.allocate(dpa, "entry", Entry.class)::read,
-                "field action of struct entry is 0, for which enum action has no constant");
+                StructArray.of(entry, "entry", Entry.class)::toList,
+                "field action of struct entry is 8, for which enum action has no constant");
     }
 
     @Test

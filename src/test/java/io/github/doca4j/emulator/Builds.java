@@ -6,11 +6,11 @@ import io.github.doca4j.testing.Child;
 import java.nio.file.Path;
 
 /** Builds for this JVM's emulator with a compiler of the test's choice, which {@code DpaApp.compile} cannot. */
-final class Builds {
+public final class Builds {
     private Builds() {}
 
     /** {@return the command}, which prints the path of the app */
-    static Child make(String compiler, Path source, Object... variables) {
+    public static Child make(String compiler, Path source, Object... variables) {
         Child.assumeInstalled(compiler);
         return Child.of("make", "-s", "-f", Kit.root().resolve("Makefile.dpa"), "SRC=" + source)
                 .with("OUT=" + Kit.cache().resolve("built-by-" + compiler))

@@ -44,8 +44,11 @@ final class Names {
 
     /** Both {@code struct ring_slot} and {@code ring_slot_t} are {@code RingSlot}. */
     static String typeName(String spelling) {
-        String name =
-                camelCase(spelling.replaceFirst("^(struct|union|enum) ", "").replaceFirst("(?<=.)_t$", ""));
+        return capitalised(
+                camelCase(spelling.replaceFirst("^(struct|union|enum) ", "").replaceFirst("(?<=.)_t$", "")));
+    }
+
+    static String capitalised(String name) {
         return name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1);
     }
 

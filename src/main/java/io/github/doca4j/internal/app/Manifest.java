@@ -14,12 +14,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** The signature manifest that Makefile.dpa embeds in an app; docs/formats.md has the format. */
 public final class Manifest {
     public static final String SECTION = ".doca4j_manifest";
-    private static final int VERSION = 1;
+    public static final int VERSION = 1;
 
     /** A macro or enumerator, with the size of its C type. */
     public record Constant(long value, long size) {}
@@ -28,12 +29,22 @@ public final class Manifest {
     private final Map<String, CFunction> functions = new TreeMap<>();
     private final Map<String, List<CType>> structs = new TreeMap<>();
     private final Map<String, List<Constant>> constants = new TreeMap<>();
+    private final Map<String, CType> records = new HashMap<>();
 
     /** Types are numbered anew in each source. */
     private final Map<String, CType> types = new HashMap<>();
 
     /** Parses the text, or says why this release cannot. */
     public Manifest(String text) throws IOException {
+        this(text, List.of("app", "symbol", "backend", "doca", "dpacc"));
+    }
+
+    /** Parses the part of a manifest that generated Java carries. */
+    public static Manifest excerpt(String text) throws IOException {
+        return new Manifest(text, List.of());
+    }
+
+    private Manifest(String text, List<String> requiredProperties) throws IOException {
         Deque<String[]> lines = new ArrayDeque<>();
         for (String line : text.lines().toList()) {
             lines.add(line.split("\t", -1));
@@ -50,7 +61,7 @@ public final class Manifest {
             while (!lines.isEmpty()) {
                 read(lines.remove(), lines);
             }
-            if (!properties.keySet().containsAll(List.of("app", "symbol", "backend", "doca", "dpacc"))) {
+            if (!properties.keySet().containsAll(requiredProperties)) {
                 throw new IllegalArgumentException("a property is missing");
             }
         } catch (RuntimeException e) {
@@ -68,10 +79,11 @@ public final class Manifest {
             case "source" -> types.clear();
             case "type" -> types.put(line[1], readType(line, rest));
             case "struct" -> addStruct(line[1], type(line[2]));
-            case "constant" ->
-                constants
-                        .computeIfAbsent(line[1], _ -> new ArrayList<>())
-                        .add(new Constant(bits(line[2]), bits(line[3])));
+            case "record" -> records.put(line[1], type(line[2]));
+            case "constant" -> {
+                constants.putIfAbsent(line[1], new ArrayList<>());
+                requireNonNull(constants.get(line[1])).add(new Constant(bits(line[2]), bits(line[3])));
+            }
             case "function" -> {
                 List<CFunction.Parameter> parameters = new ArrayList<>();
                 for (String[] parameter : take(rest, "param")) {
@@ -98,6 +110,8 @@ public final class Manifest {
         for (String[] member : members) {
             if (member[0].equals("field")) {
                 fields.add(new CType.Field(member[1], type(member[2]), Long.parseLong(member[3])));
+            } else if (member.length > 2 && type(member[2]).isInteger()) {
+                fields.add(readBitField(member));
             }
         }
         List<Long> dimensions = new ArrayList<>();
@@ -121,7 +135,14 @@ public final class Manifest {
                 List.copyOf(fields),
                 fields.size() < members.size(),
                 List.copyOf(dimensions),
-                List.copyOf(enumerators));
+                List.copyOf(enumerators),
+                null);
+    }
+
+    private CType.Field readBitField(String[] line) {
+        long start = Long.parseLong(line[3]);
+        CType.BitField bits = new CType.BitField((int) (start % Byte.SIZE), Integer.parseInt(line[4]));
+        return new CType.Field(line[1], type(line[2]).withBitField(bits), start / Byte.SIZE);
     }
 
     /** A value is decimal or hexadecimal, and may need all 64 bits without a sign. */
@@ -148,6 +169,10 @@ public final class Manifest {
         return requireNonNull(properties.get(name));
     }
 
+    public Optional<String> optionalProperty(String name) {
+        return Optional.ofNullable(properties.get(name));
+    }
+
     /** {@return whether the app's file must end with a {@link Checksum}} */
     boolean promisesChecksum() {
         return properties.containsKey("checksum");
@@ -161,9 +186,25 @@ public final class Manifest {
         return Collections.unmodifiableMap(functions);
     }
 
+    /** {@return the struct that describes each stream handler, by the name of the handler's C function} */
+    public Map<String, CType> streamHandlers() {
+        Map<String, CType> handlers = new TreeMap<>();
+        structs.forEach((name, definitions) -> {
+            if (name.startsWith(AppImage.STREAM_HANDLER) && functions.containsKey(name)) {
+                handlers.put(name.substring(AppImage.STREAM_HANDLER.length()), definitions.getFirst());
+            }
+        });
+        return handlers;
+    }
+
     /** A name has a value for each source that defines it. */
     public Map<String, List<Constant>> constants() {
         return Collections.unmodifiableMap(constants);
+    }
+
+    /** {@return the C type of each generated record, by its simple name} Only an excerpt has any. */
+    public Map<String, CType> records() {
+        return Collections.unmodifiableMap(records);
     }
 
     /** A name has several types if sources define it differently. */

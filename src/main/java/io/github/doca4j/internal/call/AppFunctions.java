@@ -62,6 +62,7 @@ public final class AppFunctions {
     }
 
     private UnaryOperator<Object> implement(Class<?> contract) {
+        Origin.requireSameDeclarations(contract, app);
         Map<Method, Call> targets = new LinkedHashMap<>();
         Set<String> seen = new HashSet<>();
         for (Method method : contract.getMethods()) {
@@ -183,8 +184,8 @@ public final class AppFunctions {
                 parameters.add(new CFunction.Parameter(
                         name, CType.integer(true, handle == null ? Integers.bytes(type) : handle.bytes())));
             } else if (type == MemorySegment.class && sizes.hasNext()) {
-                parameters.add(new CFunction.Parameter(
-                        name, new CType(CType.Kind.STRUCT, sizes.next(), 1, "a struct", "", null, List.of(), false)));
+                parameters.add(
+                        new CFunction.Parameter(name, CType.opaque(CType.Kind.STRUCT, sizes.next(), 1, "a struct")));
             } else if (!parameters.isEmpty() || (type != launchTypes.description() && type != Duration.class)) {
                 throw new IllegalArgumentException("a " + type.getSimpleName()
                         + " does not say what C takes; pass integers, resources or, in a call by name, segments");

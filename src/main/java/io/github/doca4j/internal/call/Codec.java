@@ -10,6 +10,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.doca4j.internal.app.CType;
 import io.github.doca4j.internal.base.Reflection;
 import io.github.doca4j.internal.own.Owned;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -37,8 +38,11 @@ public abstract class Codec {
         if (javaType == MemorySegment.class && (type.isAggregate() || type.kind() == CType.Kind.ARRAY)) {
             return new Bytes(type, what);
         }
-        if (javaType.isRecord() && type.kind() == CType.Kind.STRUCT) {
-            return new RecordCodec(javaType, type, what);
+        if (javaType.isRecord() && type.isAggregate()) {
+            return ofRecord(javaType, type, what);
+        }
+        if (javaType == byte[].class && type.isOpaque()) {
+            return new Elements(javaType, type.asBytes(), what);
         }
         if (javaType.isArray() && type.element() != null) {
             // A flat Java array also stands for a C array of several dimensions.
@@ -51,9 +55,22 @@ public abstract class Codec {
         return new Reference(javaType, type, what);
     }
 
+    private static Codec ofRecord(Class<?> record, CType type, String what) {
+        CType original = Origin.typeOf(record);
+        if (original != null) {
+            Origin.requireSameLayout(record, original, type);
+        }
+        return original != null && SegmentRecordCodec.suits(record)
+                ? new SegmentRecordCodec(record, type, what)
+                : new RecordCodec(record, type, what);
+    }
+
     private static boolean isDeeper(Class<?> javaType, CType type) {
         CType element = type.element();
-        return javaType.isArray() && (element == null || isDeeper(javaType.getComponentType(), element));
+        if (element == null) {
+            return javaType.isArray() && !(javaType == byte[].class && type.isOpaque());
+        }
+        return javaType.isArray() && isDeeper(javaType.getComponentType(), element);
     }
 
     /** Refuses all but a resource that is a handle of this C type. */
@@ -61,6 +78,7 @@ public abstract class Codec {
         KernelType handle = KernelType.of(javaType);
         boolean fits = handle != null
                 && handle.bytes() == type.size()
+                && type.bitField() == null
                 && (type.isInteger()
                         ? type.handleType().isEmpty() || type.handleType().equals(handle.name())
                         : type.kind() == CType.Kind.POINTER && handle.name().equals(KernelType.ADDRESS));
@@ -79,6 +97,12 @@ public abstract class Codec {
     /** Reads a value, in which a handle may stand for one of the resources that have its bits. */
     public abstract @Nullable Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named);
 
+    /** {@return zeros on the Java heap, aligned for any integer} */
+    public static MemorySegment zeros(long bytes) {
+        return MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))])
+                .asSlice(0, bytes);
+    }
+
     public static void store(MemorySegment target, long offset, long size, long bits) {
         switch ((int) size) {
             case 1 -> target.set(JAVA_BYTE, offset, (byte) bits);
@@ -88,8 +112,22 @@ public abstract class Codec {
         }
     }
 
-    static long load(MemorySegment source, long offset, long size) {
-        return switch ((int) size) {
+    /** Stores an integer or an address. A bit-field leaves its neighbours as they are. */
+    static void store(MemorySegment target, long offset, CType type, long bits) {
+        CType.BitField field = type.bitField();
+        if (field == null) {
+            store(target, offset, type.size(), bits);
+        } else {
+            BitFields.store(target, offset, field, bits);
+        }
+    }
+
+    static long load(MemorySegment source, long offset, CType type) {
+        CType.BitField field = type.bitField();
+        if (field != null) {
+            return BitFields.load(source, offset, field);
+        }
+        return switch ((int) type.size()) {
             case 1 -> Byte.toUnsignedLong(source.get(JAVA_BYTE, offset));
             case 2 -> Short.toUnsignedLong(source.get(JAVA_SHORT_UNALIGNED, offset));
             case 4 -> Integer.toUnsignedLong(source.get(JAVA_INT_UNALIGNED, offset));
@@ -136,7 +174,7 @@ public abstract class Codec {
         void write(Object container, int index, MemorySegment target, long offset, Admission admission) {
             try {
                 if (codec == null) {
-                    store(target, offset, type.size(), (long) getter.invokeExact(container, index));
+                    store(target, offset, type, (long) getter.invokeExact(container, index));
                 } else {
                     codec.write((Object) getter.invokeExact(container, index), target, offset, admission);
                 }
@@ -148,12 +186,12 @@ public abstract class Codec {
         @Nullable
         Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
             return codec == null
-                    ? Integers.toJava(javaType, type, what, load(source, offset, type.size()))
+                    ? Integers.toJava(javaType, type, what, load(source, offset, type))
                     : codec.read(source, offset, named);
         }
     }
 
-    private static final class Bytes extends Codec {
+    static final class Bytes extends Codec {
         private final CType type;
         private final String what;
 
@@ -174,7 +212,13 @@ public abstract class Codec {
 
         @Override
         public Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
-            return MemorySegment.ofArray(source.asSlice(offset, type.size()).toArray(JAVA_BYTE));
+            MemorySegment bytes = source.asSlice(offset, type.size());
+            CType element = type.element();
+            // A segment in a byte[] is not aligned, and one in a long[] cannot be a ByteBuffer, so only native memory
+            // is both.
+            return element != null && element.size() == 1
+                    ? MemorySegment.ofArray(bytes.toArray(JAVA_BYTE))
+                    : Arena.ofAuto().allocate(type.size(), Long.BYTES).copyFrom(bytes);
         }
     }
 
@@ -197,7 +241,7 @@ public abstract class Codec {
 
         @Override
         public @Nullable Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
-            long bits = load(source, offset, type.size());
+            long bits = load(source, offset, type);
             return bits == 0
                     ? null
                     : named.getOrDefault(bits, List.of()).stream()

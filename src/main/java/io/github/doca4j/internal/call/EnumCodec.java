@@ -11,11 +11,15 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A Java enum as a C enum. Constants pair up by name, whatever their order, case, underscores and common prefix. */
+/**
+ * A Java enum as a C enum. Constants pair up by name, whatever their order, case, underscores and common prefix. Memory
+ * starts as zeros, so a field whose enum has no constant for 0 holds that as null.
+ */
 final class EnumCodec extends Codec {
     private final Class<?> javaType;
     private final CType type;
     private final String what;
+    private final Integers.Conversion conversion;
     private final long[] valuesByOrdinal;
     /** Where C gives one value several names, it is read as the first. */
     private final Map<Long, Object> constantsByValue = new HashMap<>();
@@ -29,6 +33,7 @@ final class EnumCodec extends Codec {
         this.javaType = javaType;
         this.type = type;
         this.what = what;
+        conversion = Integers.conversion(long.class, type, what);
         Object[] constants = javaType.getEnumConstants();
         List<String> inJava = Arrays.stream(constants)
                 .map(constant -> ((Enum<?>) constant).name())
@@ -37,7 +42,7 @@ final class EnumCodec extends Codec {
                 type.enumerators().stream().map(CType.Enumerator::name).toList();
         // Names may differ only in case or underscores, so the exact ones come first.
         int[] ordinals = pair(inC, inJava, UnaryOperator.identity());
-        ordinals = ordinals != null ? ordinals : pair(inC, inJava, RecordCodec::plain);
+        ordinals = ordinals != null ? ordinals : pair(inC, inJava, FieldPairing::plain);
         if (ordinals == null) {
             throw new IllegalArgumentException(
                     "enum %s %s does not match %s %s, the type of %s; each needs the other's constants, apart from case, underscores and a common prefix"
@@ -87,14 +92,16 @@ final class EnumCodec extends Codec {
 
     @Override
     public void write(@Nullable Object value, MemorySegment target, long offset, Admission admission) {
-        store(target, offset, type.size(), toC(value));
+        long bits = value == null && !constantsByValue.containsKey(0L) ? 0 : toC(value);
+        // A bit-field may be too narrow for some of the constants.
+        store(target, offset, type, conversion.toC(bits));
     }
 
     @Override
-    public Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
-        long value = Integers.widen(type, load(source, offset, type.size()));
+    public @Nullable Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
+        long value = Integers.widen(type, load(source, offset, type));
         Object constant = constantsByValue.get(value);
-        if (constant == null) {
+        if (constant == null && value != 0) {
             throw new IllegalStateException(
                     "%s is %s, for which %s has no constant. Declare it as an integer, not as %s, to read it."
                             .formatted(what, Integers.show(type, value), type, javaType.getSimpleName()));

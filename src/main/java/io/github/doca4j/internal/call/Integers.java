@@ -45,12 +45,15 @@ public final class Integers {
 
     public static Conversion conversion(Class<?> javaType, CType type, String what) {
         boolean signed = type.kind() == CType.Kind.SIGNED;
-        if (isIntegral(javaType) && bytes(javaType) == type.size() && type.kind() != CType.Kind.BOOL) {
-            return new Conversion(
-                    Long.MIN_VALUE, Long.MAX_VALUE, signed, Long.SIZE - (int) type.size() * Byte.SIZE, type, what);
+        if (isIntegral(javaType) && haveOneWidth(javaType, type) && type.kind() != CType.Kind.BOOL) {
+            return new Conversion(Long.MIN_VALUE, Long.MAX_VALUE, signed, Long.SIZE - (int) type.bits(), type, what);
         }
         long maximum = type.maximum().min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
         return new Conversion(type.minimum().longValue(), maximum, signed, 0, type, what);
+    }
+
+    static boolean haveOneWidth(Class<?> javaType, CType type) {
+        return (long) bytes(javaType) * Byte.SIZE == type.bits();
     }
 
     private static long extend(boolean signed, int unusedBits, long value) {
@@ -64,7 +67,7 @@ public final class Integers {
 
     /** {@return the C value that has these low bits} */
     static long widen(CType type, long bits) {
-        return extend(type.kind() == CType.Kind.SIGNED, Long.SIZE - (int) type.size() * Byte.SIZE, bits);
+        return extend(type.kind() == CType.Kind.SIGNED, Long.SIZE - (int) type.bits(), bits);
     }
 
     static String show(CType type, long value) {
@@ -79,7 +82,7 @@ public final class Integers {
         }
         boolean fits = value == extend(javaType != char.class, Long.SIZE - bytes(javaType) * Byte.SIZE, value)
                 && (value >= 0 || type.kind() == CType.Kind.SIGNED);
-        if (!fits && bytes(javaType) != type.size()) {
+        if (!fits && !haveOneWidth(javaType, type)) {
             throw new IllegalStateException("%s is %s, which does not fit a Java %s. Use a wider type."
                     .formatted(what, show(type, value), javaType));
         }

@@ -141,6 +141,10 @@ final class VariadicCall {
             return Optional.of(
                     "has an array of misaligned elements, which compilers pass in different ways; pad the elements");
         }
+        if (isX86() && type.size() <= REGISTER_STRUCT_BYTES && DisputedStructs.isDisputed(type)) {
+            return Optional.of(
+                    "has misaligned bit-fields or a word of padding, which compilers pass in different ways; pass its address");
+        }
         return Optional.empty();
     }
 

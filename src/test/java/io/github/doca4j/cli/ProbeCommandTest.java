@@ -32,6 +32,9 @@ class ProbeCommandTest {
                         + "\"observed\": \"\\[5, 2, 3, 4]\", \"verdict\": \"agrees\" }")
                 .containsPattern("\"name\": \"window-latency\"[^}]*\"verdict\": \"unknown\"[^}]*\"nanoseconds\": \\d+")
                 .containsPattern("\"name\": \"stream-latency\"[^}]*an RPC takes[^}]*\"nanoseconds\": \\d+")
+                .containsPattern("\"name\": \"pointer-member\"[^}]*it builds [^}]*take_pointer_member")
+                .containsPattern("\"name\": \"message-size-to-dpa\"[^}]*32 arrive\", \"verdict\": \"agrees")
+                .containsPattern("\"name\": \"message-size-to-host\"[^}]*32 arrive\", \"verdict\": \"agrees")
                 .containsPattern("\"name\": \"crash\"[^}]*\"skipped\", \"reason\": \"it needs --disruptive\"");
         assertThat(json.split("\"verdict\": \"agrees\"", -1)).hasSizeGreaterThan(15);
     }

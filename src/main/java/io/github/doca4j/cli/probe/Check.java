@@ -33,10 +33,12 @@ record Check(String name, String expected, Function<Lab, Outcome> experiment, Se
     static List<Check> all() {
         return Stream.of(
                         SetUpChecks.ALL,
+                        ToolchainChecks.ALL,
                         LaunchChecks.ALL,
                         ThreadChecks.ALL,
                         MemoryChecks.ALL,
                         NetworkChecks.ALL,
+                        MessageChecks.ALL,
                         LimitChecks.ALL,
                         LatencyChecks.ALL)
                 .flatMap(List::stream)
@@ -74,7 +76,7 @@ record Check(String name, String expected, Function<Lab, Outcome> experiment, Se
         return outcome.verdict() == Outcome.Verdict.SKIPPED || isModelled()
                 ? outcome
                 : outcome.unknown(
-                        "the emulator does not model this" + (is(Trait.STRICT_ONLY) ? " without --strict" : ""));
+                        "the emulator does not model this" + (is(Trait.STRICT_ONLY) ? " when it is not strict" : ""));
     }
 
     private boolean isModelled() {

@@ -9,7 +9,6 @@ import static java.util.stream.Collectors.joining;
 import io.github.doca4j.internal.app.Makefile;
 import io.github.doca4j.internal.app.SourceFiles;
 import io.github.doca4j.internal.base.Directories;
-import io.github.doca4j.internal.base.Settings;
 import io.github.doca4j.internal.load.Kit;
 import io.github.doca4j.internal.load.Loader;
 import java.io.IOException;
@@ -69,7 +68,7 @@ public final class DpaCompiler {
         return this;
     }
 
-    /** Builds with ASan and UBSan, whose findings become device faults. For the emulator only. */
+    /** Builds with ASan and UBSan in place of the strict emulator's checker. Their findings become device faults. For the emulator only. */
     public DpaCompiler sanitize() {
         variables.put("SANITIZE", "address,undefined");
         return this;
@@ -104,7 +103,7 @@ public final class DpaCompiler {
                         includes.stream().map(files::onDisk),
                         texts.isEmpty() ? Stream.empty() : Stream.of(Path.of("")))));
         settings.put("DPA_STRICT", String.valueOf(Loader.isStrictEmulator()));
-        Settings.get(Settings.COVERAGE).ifPresent(directory -> settings.put("DPA_COVERAGE", line(Path.of(directory))));
+        settings.put("DPA_COVERAGE", Makefile.coverage());
         String what = sources.isEmpty()
                 ? "the source text"
                 : sources.stream().map(Path::toString).collect(joining(", "));
@@ -112,11 +111,13 @@ public final class DpaCompiler {
     }
 
     private static Path save(String text) {
-        Path file = Makefile.directoryFor(text).resolve("kernels.c");
+        Path directory = Makefile.directoryFor(text);
+        Path file = directory.resolve("kernels.c");
         try {
             byte[] bytes = text.getBytes(UTF_8);
             if (!Files.exists(file) || Files.size(file) != bytes.length) {
                 Directories.writeAtomically(file, bytes);
+                Makefile.countWritten(directory);
             }
             return file;
         } catch (IOException e) {

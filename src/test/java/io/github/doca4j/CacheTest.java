@@ -53,7 +53,7 @@ class CacheTest {
             assertThat(answers).allSatisfy(answer -> assertThat(answer.get()).isEqualTo("42"));
         }
         assertThat(Files.getPosixFilePermissions(cache)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
-        assertThat(cache.toFile().list()).hasSize(2).allMatch(name -> name.matches("apps|kit-\\p{XDigit}+"));
+        assertThat(cache.toFile().list()).hasSize(3).allMatch(name -> name.matches("apps|leases|kit-\\p{XDigit}+"));
 
         // One test, since each needs a build of the emulator.
         Child.of("find", cache, "-name", "*.awk", "-delete").succeed();
@@ -63,7 +63,7 @@ class CacheTest {
                     .isNotEmpty();
         }
         assertThat(probe(cache).succeed()).isEqualTo("42");
-        assertThat(cache.toFile().list()).hasSize(2);
+        assertThat(cache.toFile().list()).hasSize(3);
     }
 
     @ParameterizedTest

@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.DpaAppException;
 import io.github.doca4j.internal.base.Directories;
+import io.github.doca4j.internal.base.Logs;
 import io.github.doca4j.internal.base.OpenFiles;
+import io.github.doca4j.internal.base.Settings;
+import io.github.doca4j.internal.load.CacheEntries;
 import io.github.doca4j.internal.load.Kit;
 import io.github.doca4j.internal.load.Libraries;
 import io.github.doca4j.internal.load.Loader;
@@ -62,7 +65,7 @@ public final class AppImage {
         // Makefile.dpa derives the name from the content. Two builds of it may differ in other bytes.
         String name = Kit.checksum(manifest == null ? bytes : symbol.getBytes(UTF_8));
         Path cache = Kit.cache();
-        copy = cache.resolve("apps/mapped").resolve(name + ".so");
+        copy = new CacheEntries(cache).use("apps/mapped/" + name + ".so");
         library = loadCopy(bytes, copy, cache);
         pointer = MemorySegment.ofAddress(
                 Out.read(library.find(symbol).orElseThrow().reinterpret(Long.BYTES)));
@@ -121,6 +124,7 @@ public final class AppImage {
                 throw Checksum.mismatch();
             }
             requireBuiltFor(libraries, manifest);
+            warnUnlessCounted(manifest, text.get());
         }
         return register(manifest == null ? apps.getFirst() : manifest.property("symbol"), bytes, elf, manifest);
     }
@@ -135,6 +139,14 @@ public final class AppImage {
         if (Version.parse(release).filter(libraries.version()::isSameRelease).isEmpty()) {
             throw new IOException("it was built for DOCA %s, and this JVM runs on %s. Rebuild it here with Makefile.dpa"
                     .formatted(release, libraries));
+        }
+    }
+
+    /** Coverage is compiled into an app, so the setting alone gives no report. */
+    private static void warnUnlessCounted(Manifest manifest, String text) {
+        if (manifest.isForEmulator() && Settings.get(Settings.COVERAGE).isPresent() && !text.contains("\ncounts\t")) {
+            Logs.warn("The app " + manifest.property("app") + " was built without coverage, so nothing is counted."
+                    + " Give its build " + Settings.describe(Settings.COVERAGE) + " too.");
         }
     }
 
@@ -161,6 +173,7 @@ public final class AppImage {
         try {
             if (!Files.isRegularFile(copy) || !Arrays.equals(Files.readAllBytes(copy), bytes)) {
                 Directories.writeAtomically(copy, bytes);
+                new CacheEntries(cache).countWritten(copy);
             }
         } catch (IOException e) {
             throw Kit.unwritable(cache, e);

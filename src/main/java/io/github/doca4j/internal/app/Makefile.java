@@ -8,6 +8,8 @@ import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.internal.base.Digests;
 import io.github.doca4j.internal.base.Logs;
 import io.github.doca4j.internal.base.OpenFiles;
+import io.github.doca4j.internal.base.Settings;
+import io.github.doca4j.internal.load.CacheEntries;
 import io.github.doca4j.internal.load.Kit;
 import io.github.doca4j.internal.load.Loader;
 import java.io.IOException;
@@ -37,7 +39,8 @@ public final class Makefile {
             settings.put("DOCA4J_WORKING_DIRECTORY", line(Path.of("")));
         }
         settings.put("DOCA4J_BACKEND", "native");
-        settings.put("OUT", directoryFor(settings.toString()).toString());
+        Path directory = directoryFor(settings.toString());
+        settings.put("OUT", directory.toString());
         ProcessBuilder make = new ProcessBuilder("make", "--silent", "-f", "Makefile.dpa")
                 .directory(Kit.root().toFile());
         make.environment().keySet().removeAll(List.of("MAKEFLAGS", "GNUMAKEFLAGS", "MAKEFILES", "MAKELEVEL"));
@@ -60,15 +63,26 @@ public final class Makefile {
             throw new DpaAppException("Cannot build " + what + ":\n" + messages, null);
         }
         if (!messages.isEmpty()) {
-            Logs.library().warn("Building {}:\n{}", what, messages);
+            Logs.warn("Building " + what + ":\n" + messages);
         }
+        countWritten(directory);
         return Path.of(result.output());
     }
 
-    /** {@return a directory in the cache that belongs to this text} */
+    /** {@return the value of DPA_COVERAGE} A relative directory starts at this JVM's, and make runs in another. */
+    public static String coverage() {
+        return Settings.get(Settings.COVERAGE).map(Path::of).map(Makefile::line).orElse("");
+    }
+
+    /** Counts a directory from {@link #directoryFor} against the cache's bound. */
+    public static void countWritten(Path directory) {
+        new CacheEntries(Kit.cache()).countWritten(directory);
+    }
+
+    /** {@return a directory in the cache that belongs to this text} It stays while this JVM runs. */
     public static Path directoryFor(String text) {
         byte[] bytes = text.getBytes(UTF_8);
-        return Kit.cache().resolve("apps").resolve(Digests.sha256(bytes).substring(0, 24));
+        return new CacheEntries(Kit.cache()).use("apps/" + Digests.sha256(bytes).substring(0, 24));
     }
 
     /** {@return the value of a variable that takes several paths} */

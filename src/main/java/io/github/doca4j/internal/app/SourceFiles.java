@@ -91,6 +91,7 @@ public final class SourceFiles {
         } catch (IOException e) {
             throw Kit.unwritable(directory, e);
         }
+        Makefile.countWritten(directory);
         return directory;
     }
 }

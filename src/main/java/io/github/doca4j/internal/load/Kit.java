@@ -42,10 +42,11 @@ public final class Kit {
         Path cache = cache();
         try {
             KitArchive archive = KitArchive.get();
-            Path root = cache.resolve("kit-" + archive.checksum);
+            CacheEntries entries = new CacheEntries(cache);
+            Path root = entries.use("kit-" + archive.checksum);
             Path program = root.resolve("tools/build-app");
-            if (needsEveryFile || !Files.isExecutable(program)) {
-                archive.restore(root);
+            if ((needsEveryFile || !Files.isExecutable(program)) && archive.restore(root)) {
+                entries.countWritten(root);
             }
             if (!Files.isExecutable(program)) {
                 throw new DocaLoadException(
@@ -82,6 +83,7 @@ public final class Kit {
         if (!tree.isWhole()) {
             var _ = locate(true);
             tree.repair();
+            new CacheEntries(cache()).countWritten(tree.home);
         }
         emulatorInUse = tree;
         return new Install(tree.home.normalize(), tree.home.normalize().resolve("lib"), reason);

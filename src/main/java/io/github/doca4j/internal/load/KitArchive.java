@@ -39,20 +39,27 @@ final class KitArchive {
         return archive;
     }
 
-    /** Writes each file that the directory lacks, or has at another length. That both unpacks and repairs it. */
-    void restore(Path directory) throws IOException {
+    /**
+     * Writes each file that the directory lacks, or has at another length. That both unpacks and repairs it.
+     *
+     * @return whether there was any
+     */
+    boolean restore(Path directory) throws IOException {
+        boolean hasWritten = false;
         try (ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(bytes))) {
             for (ZipEntry entry; (entry = zip.getNextEntry()) != null; ) {
                 byte[] content = zip.readAllBytes();
                 File file = directory.resolve(entry.getName()).toFile();
                 if (!file.isFile() || file.length() != content.length) {
                     write(file.toPath(), content, directory);
+                    hasWritten = true;
                 }
                 if (isScript(content) && !file.canExecute()) {
                     file.setExecutable(true, false);
                 }
             }
         }
+        return hasWritten;
     }
 
     /** A zip file keeps no permissions. */

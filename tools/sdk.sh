@@ -4,7 +4,7 @@
 # Prints the directory under the given home that holds libdoca_common, or fails.
 sdk_libdir() {
   local dir
-  for dir in "$1/lib/$(uname -m)-linux-gnu" "$1/lib64" "$1/lib"; do
+  for dir in "$1/lib/$HOSTTYPE-linux-gnu" "$1/lib64" "$1/lib"; do
     set -- "$1" "$dir"/libdoca_common.so*
     if [[ -e $2 ]]; then
       printf '%s\n' "$dir"
@@ -31,7 +31,9 @@ sdk_home() {
 # Prints the release of the libraries in the given directory, or fails.
 sdk_version() {
   local library
-  if [[ -f $1/pkgconfig/doca-common.pc ]] && sed -n 's/^Version: *//p' "$1/pkgconfig/doca-common.pc" | grep -x '[0-9.]*'; then
+  local pattern=$'(^|\n)Version: *([0-9.]+)(\n|$)'
+  if [[ -f $1/pkgconfig/doca-common.pc && $(<"$1/pkgconfig/doca-common.pc") =~ $pattern ]]; then
+    printf '%s\n' "${BASH_REMATCH[2]}"
     return
   fi
   library=$(realpath "$1"/libdoca_common.so* | grep -m 1 -E '\.so(\.[0-9]+){3}$') && printf '%s\n' "${library##*.so.}"

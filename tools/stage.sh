@@ -3,7 +3,9 @@
 # Sourced by build-app. dpacc splits its option lists and runs a shell, so it must see plain paths only: any other
 # path is reached through a link in the work directory, and put back in what the tools print.
 
+BUILTIN=doca4j_builtin.c
 link_names=() link_targets=()
+messages=messages
 
 identifier() {
   local name=${1//[^A-Za-z0-9_]/_}
@@ -13,7 +15,9 @@ identifier() {
 
 # After a link, ".." leads to the parent of its target, so such a path cannot be shortened as text.
 absolute() {
-  if [[ /$1/ == */../* && /$1 != */.. ]]; then
+  if [[ $1 == /* && $1/ != */@(|.|..)/* ]]; then
+    printf '%s\n' "$1"
+  elif [[ /$1/ == */../* && /$1 != */.. ]]; then
     printf '%s/%s\n' "$(realpath -m -- "$(dirname -- "$1")")" "$(basename -- "$1")"
   elif [[ /$1 == */.. ]]; then
     realpath -m -- "$1"
@@ -34,7 +38,9 @@ plain_path() {
 }
 
 is_utf16() {
-  [[ $(od -A n -t x1 -N 2 -- "$1") == @( ff fe| fe ff) ]]
+  local start
+  IFS= read -r -d '' -n 2 start <"$1" || true
+  [[ $start == $'\xff\xfe' || $start == $'\xfe\xff' ]]
 }
 
 # Prints a file as UTF-8, with no byte order mark and with Unix's line ends.
@@ -72,8 +78,8 @@ is_safe_name() {
 # A source whose name will not do is included by a file with a better one. A link would not serve, because the compiler
 # looks for headers beside the link.
 stage_source() {
-  local source=$1 name=${1##*/} directory wrapper
-  if is_utf16 "$source"; then stage_converted "$source"; else plain_path directory "$(dirname -- "$source")"; fi
+  local source=$1 parent=${1%/*} name=${1##*/} directory wrapper
+  if is_utf16 "$source"; then stage_converted "$source"; else plain_path directory "${parent:-/}"; fi
   if is_safe_name "$name"; then
     staged_sources+=("$directory/$name")
     return
@@ -115,18 +121,19 @@ stage_inputs() {
   plain_path sdk "$home"
   sdk_lib=$sdk${libdir#"$home"}
   local path directory
-  for directory in "$(dirname "$home")/flexio" /opt/mellanox/flexio; do
+  for directory in "${home%/*}/flexio" /opt/mellanox/flexio; do
     [[ -n $flexio || $backend == emulator || ! -d $directory ]] || plain_path flexio "$directory"
   done
   for path in "${sources[@]}"; do
     stage_source "$(absolute "$path")"
   done
-  cp "$tools/doca4j_builtin.c" "$work"
-  staged_sources+=(doca4j_builtin.c)
+  printf '%s\n' "$(<"$tools/$BUILTIN")" >"$work/$BUILTIN"
+  [[ -z $attributes ]] || link_names+=(attributes.yaml) link_targets+=("$attributes")
   for path in "${includes[@]}" "$tools/include"; do
     plain_path directory "$(absolute "$path")"
     include_options+=("-I$directory")
   done
+  own_headers=$directory
   stage_options device_options
   stage_options device_libraries
 }
@@ -134,8 +141,9 @@ stage_inputs() {
 # Runs a tool, and shows its messages with the user's own paths.
 run() {
   local status=0 text index
-  "$@" 2>messages || status=$?
-  text=$(tr -d '\0' <messages)
+  "$@" 2>"$messages" || status=$?
+  [[ -s $messages ]] || return "$status"
+  text=$(tr -d '\0' <"$messages")
   for index in "${!link_names[@]}"; do
     text=${text//"./${link_names[index]}"/"${link_names[index]}"}
     text=${text//"${link_names[index]}"/"${link_targets[index]}"}

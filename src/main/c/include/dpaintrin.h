@@ -25,8 +25,8 @@
 /* After stores, a fence that covers memory is the heap's write-back. Only strict mode's checker has a use for that. */
 #ifdef DOCA4J_EMU_INSTRUMENTED
 #define DOCA4J_EMU_FENCE_HEAP(space, before)                                                                           \
-    (((space) == __DPA_MEMORY || (space) == __DPA_SYSTEM) && (__DPA_W & (before)) ? doca4j_emu_heap_writeback()        \
-                                                                                  : (void)0)
+    (((space) == __DPA_MEMORY || (space) == __DPA_SYSTEM) && (__DPA_W & (before)) != 0 ? doca4j_emu_heap_writeback()   \
+                                                                                       : (void)0)
 #else
 #define DOCA4J_EMU_FENCE_HEAP(space, before) ((void)0)
 #endif
@@ -38,7 +38,7 @@
      DOCA4J_EMU_FENCES_WINDOW(space, before, after, __DPA_R) ? doca4j_emu_window_read_inv() : (void)0)                 \
         DOCA4J_EMU_FENCE_END
 #define DOCA4J_EMU_FENCES_WINDOW(space, before, after, access)                                                         \
-    ((space) >= __DPA_MMIO && ((before) & (after) & (access)))
+    ((space) >= __DPA_MMIO && ((before) & (after) & (access)) != 0)
 #define __dpa_thread_memory_fence(before, after) __dpa_thread_fence(__DPA_MEMORY, before, after)
 #define __dpa_thread_outbox_fence(before, after) __dpa_thread_fence(__DPA_MMIO, before, after)
 #define __dpa_thread_window_fence(before, after) __dpa_thread_fence(__DPA_MMIO, before, after)

@@ -3,7 +3,8 @@
 # Sourced by dpacc: its command line. An option has one dash or two, and its value follows a "=" or is the next argument.
 
 sources=() host_options=() device_options=()
-output='' targets='' host_cc='' app=__dpa_a_out empty_cqe=0 keep=''
+output='' targets='' host_cc='' app=__dpa_a_out empty_cqe='' keep=''
+strict=${DOCA4J_EMULATOR_STRICT:-true} coverage=${DOCA4J_EMULATOR_COVERAGE:-}
 
 # split_list LIST: dpacc separates the items of a list by commas or spaces. Sets `items`.
 split_list() {
@@ -66,6 +67,7 @@ read_words() {
         ;;
       I* | D*) device_options+=("$1") ;;
       keep) keep=${keep:-.} ;;
+      no-strict) strict=false ;;
       flto | ldpa | v | verbose) ;;
       *) fail "the emulator's dpacc has no option $1" ;;
     esac
@@ -79,5 +81,10 @@ read_arguments() {
   [[ $targets, =~ ^(nv-dpa-(bf3|cx7|cx8|cx9),)+$ ]] || fail "-mcpu takes nv-dpa-bf3, nv-dpa-cx7, nv-dpa-cx8 or nv-dpa-cx9"
   [[ $app =~ ^[A-Za-z_][A-Za-z0-9_]*$ ]] || fail "the app name must be a C identifier"
   [[ -z $keep || -d $keep ]] || fail "-keep-dir names $keep, which is no directory"
+  case ${strict,,} in
+    true | 1) strict=true ;;
+    false | 0) strict=false ;;
+    *) fail "DOCA4J_EMULATOR_STRICT must be true or false, not '$strict'" ;;
+  esac
   device_options+=("-mcpu=${targets%%,*}")
 }

@@ -8,3 +8,14 @@ find_compiler() {
   command -v "${cc[0]}" >/dev/null || read -r -a cc <<<"${cc[0]}"
   command -v "${cc[0]:-}" >/dev/null
 }
+
+# identify_compiler: sets what is_clang answers, here and in the scripts that this one runs.
+identify_compiler() {
+  local cc
+  find_compiler cc && DOCA4J_EMULATOR_COMPILER=$("${cc[@]}" --version) || DOCA4J_EMULATOR_COMPILER=unknown
+  export DOCA4J_EMULATOR_COMPILER
+}
+
+is_clang() {
+  [[ $DOCA4J_EMULATOR_COMPILER == *"clang version"* ]]
+}

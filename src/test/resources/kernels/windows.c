@@ -50,9 +50,9 @@ __dpa_global__ void echo_halves(doca_dpa_dev_mmap_t memory, uint64_t address, ui
     volatile uint8_t *start = (uint8_t *)doca_dpa_dev_mmap_get_external_ptr(memory, address);
     for (uint64_t i = doca_dpa_dev_thread_rank(); i < count; i += doca_dpa_dev_num_threads()) {
         volatile uint32_t *halves = (uint32_t *)(start + i * stride);
-        do
+        do {
             __dpa_thread_window_read_inv();
-        while (halves[0] == 0);
+        } while (halves[0] == 0);
         halves[1] = (uint32_t)~i;
         __dpa_thread_window_writeback();
     }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -150,9 +151,11 @@ class MakefileTest {
                         "-hostcc=gcc",
                         "-flto",
                         "-hostcc-options=-Wno-deprecated-declarations -Werror -Wall -Wextra -DFLEXIO_ALLOW_EXPERIMENTAL_API -fPIC",
-                        "--devicecc-options=-Wno-deprecated-declarations -Werror -Wall -Wextra -DFLEXIO_DEV_ALLOW_EXPERIMENTAL_API -O2",
                         "-device-libs=-L" + sdk + "/lib -ldoca_dpa_dev -ldoca_dpa_dev_comm",
                         "-I" + sdk + "/include");
+        assertThat(flags)
+                .anyMatch(flag -> flag.matches("--devicecc-options=-Wno-deprecated-declarations -Werror -Wall -Wextra"
+                        + "( -Wno-\\S+)+ -DFLEXIO_DEV_ALLOW_EXPERIMENTAL_API -O2"));
         assertThat(flags.contains("--dpa-proc-attr=attributes.blob")).isEqualTo(hasAttributes);
     }
 
@@ -170,38 +173,84 @@ class MakefileTest {
                 arguments("Feature_list:\n  " + on, "Feature_list:\n  " + on));
     }
 
+    /** Builds with a tool that keeps the last file of attributes that it has converted, which is the one for dpacc. */
+    private Child makeRecordingAttributes(Object... variables) throws IOException {
+        Path sdk = sdkWith("3.6.1001", "dpa-app-attributes2blob", "cp \"$1\" \"$RECORD\"; exec \"$real\" \"$@\"");
+        return make(sdk, variables).env("RECORD", directory.resolve("given"));
+    }
+
     @ParameterizedTest
     @MethodSource("attributeFiles")
     void anAppThatNotifiesGetsItsAttributeBesideTheUsers(String own, String merged) throws IOException {
-        Path sdk = sdkWith("3.6.1001", "dpa-app-attributes2blob", "cp \"$1\" \"$RECORD\"; exec \"$real\" \"$@\"");
         Path yaml = Files.writeString(directory.resolve("own.yaml"), own);
-        String app = make(sdk, NOTIFIES, "DPA_ATTRIBUTES=" + (own.isEmpty() ? "" : yaml))
-                .env("RECORD", directory.resolve("given"))
+        makeRecordingAttributes(NOTIFIES, "DPA_ATTRIBUTES=" + (own.isEmpty() ? "" : yaml))
                 .succeed();
         assertThat(Files.readString(directory.resolve("given"))).isEqualTo(merged);
-        assertThat(hasEmptyCqe(app)).isTrue();
     }
 
     @Test
-    void theAttributeIsLeftOutWhereItIsNotNeededOrSwitchedOff() throws IOException {
-        assertThat(hasEmptyCqe(make(emulator(), "SRC=" + Apps.source("basics")).succeed()))
-                .isFalse();
-        Files.writeString(directory.resolve("off.yaml"), "Feature_list:\n  Generating_Empty_CQE: False\n");
+    void theAttributeIsLeftOutWhereItIsNotNeeded() throws IOException {
+        makeRecordingAttributes("SRC=" + Apps.source("basics")).succeed();
+        assertThat(directory.resolve("given")).hasContent("Feature_list:");
+    }
+
+    @Test
+    void anAttributeThatIsSwitchedOffStaysOff() throws IOException {
+        Path yaml = Files.writeString(directory.resolve("off.yaml"), "Feature_list:\n  Generating_Empty_CQE: False\n");
         Commands.Result off =
-                make(emulator(), NOTIFIES, "DPA_ATTRIBUTES=off.yaml").run();
+                makeRecordingAttributes(NOTIFIES, "DPA_ATTRIBUTES=off.yaml").run();
         assertThat(off.errors()).contains("will wake no thread", "off.yaml switches Generating_Empty_CQE off");
-        assertThat(hasEmptyCqe(off.output())).isFalse();
+        assertThat(off.status()).isZero();
+        assertThat(directory.resolve("given")).hasSameTextualContentAs(yaml);
     }
 
     @Test
     void anAppWhoseThreadOnlyJavaWakesHasTheAttribute() throws IOException {
-        String counter = "SRC=" + MAKEFILE.resolveSibling("dpa-src/counter/counter.c");
-        assertThat(hasEmptyCqe(make(emulator(), counter).succeed())).isTrue();
+        makeRecordingAttributes("SRC=" + MAKEFILE.resolveSibling("dpa-src/counter/counter.c"))
+                .succeed();
+        assertThat(directory.resolve("given")).content().contains("Generating_Empty_CQE: true");
+    }
+
+    @Test
+    void anAppIsInstrumentedUnlessThatIsTurnedOffOrItHasSanitizers() throws IOException {
+        String source = "SRC=" + Apps.source("forgetful");
+        assertThat(isInstrumented(make(emulator(), source)
+                        .env("DOCA4J_EMULATOR_STRICT", "")
+                        .succeed()))
+                .isTrue();
+        assertThat(isInstrumented(make(emulator(), source, "DPA_STRICT=false").succeed()))
+                .isFalse();
+        Commands.Result sanitized =
+                make(emulator(), source, "SANITIZE=undefined").run();
+        assertThat(sanitized.errors()).contains("strict mode is off for this build");
+        assertThat(isInstrumented(sanitized.output())).isFalse();
     }
 
     /** The device image, with its symbols, lies inside the app. */
-    private static boolean hasEmptyCqe(String app) throws IOException {
-        return Files.readString(Path.of(app), ISO_8859_1).contains("doca4j_emu_generating_empty_cqe");
+    private static boolean isInstrumented(String app) throws IOException {
+        return Files.readString(Path.of(app), ISO_8859_1).contains("__tsan_");
+    }
+
+    @Test
+    void everyHostFunctionHasCLinkageInCxx() throws IOException {
+        Child.assumeInstalled("g++");
+        // A second declaration is an error unless the header's has C linkage too.
+        Pattern prototype = Pattern.compile("(?m)^(?!typedef|static)\\w[^;(){}#]*\\b(doca|flexio)\\w+\\([^;{]*;");
+        StringBuilder source = new StringBuilder();
+        try (Stream<Path> headers = Files.list(emulator().resolve("include"))) {
+            for (Path header : headers.filter(file -> file.toString().matches(".*/doca(_(?!dpa_dev)\\w+|4j_emu)\\.h"))
+                    .toList()) {
+                source.append("#include \"" + header.getFileName() + "\"\n");
+                prototype
+                        .matcher(Files.readString(header))
+                        .results()
+                        .forEach(found -> source.append("extern \"C\" " + found.group() + "\n"));
+            }
+        }
+        assertThat(source).contains("doca_dpa_create(", "doca_rdma_create(");
+        Child.of("g++", "-fsyntax-only", "-Wall", "-Werror", "-I" + emulator().resolve("include"), "-xc++", "-")
+                .input(source.toString())
+                .succeed();
     }
 
     @Test

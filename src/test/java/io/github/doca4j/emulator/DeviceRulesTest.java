@@ -16,7 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What the device's compiler would refuse is a warning by default, and fails a strict build. */
+/** What the device's compiler would refuse fails a build, and is a warning in one that is not strict. */
 class DeviceRulesTest extends DpaTest {
     private static final Path SOURCE = Apps.source("refused");
 
@@ -56,7 +56,7 @@ class DeviceRulesTest extends DpaTest {
     }
 
     @Test
-    void byDefaultTheyAreWarningsAndLaterDevicesHaveCompareAndSwap() {
+    void withoutStrictModeTheyAreWarningsAndLaterDevicesHaveCompareAndSwap() {
         Commands.Result result = make("gcc", "DPA_STRICT=false", "DPA_CFLAGS=-DWRONG", "DPA_MCPU=nv-dpa-cx8")
                 .run();
 
@@ -70,7 +70,11 @@ class DeviceRulesTest extends DpaTest {
     private Child rules(String compiler, String code) throws IOException {
         Child.assumeInstalled(compiler);
         Path script = Loader.libraries().install().home().resolve("tools/dpacc-device-rules");
-        return Child.of(script, Files.writeString(directory.resolve("kernel.c"), code), "nv-dpa-bf3")
+        return Child.of(
+                        script,
+                        directory.resolve("checked"),
+                        Files.writeString(directory.resolve("kernel.c"), code),
+                        "nv-dpa-bf3")
                 .env("CC", compiler);
     }
 
@@ -91,10 +95,12 @@ class DeviceRulesTest extends DpaTest {
 
         Path programs = Files.createDirectory(directory.resolve("bin"));
         String link = "for name; do ln -s \"$(command -v \"$name\")\" \"$0\"; done";
-        Child.of("sh", "-c", link, programs, "bash", "gcc", "awk", "sed", "grep", "dirname", "mktemp", "rm")
+        Child.of("sh", "-c", link, programs, "bash", "gcc", "awk", "sed", "grep", "cat", "rm")
                 .succeed();
         assertThat(rules("gcc", onlyForGcc).env("PATH", programs).succeed())
                 .startsWith("note: ")
                 .contains("Install clang");
+        assertThat(rules("gcc", "#include <stdlib.h>\n").env("PATH", programs).succeed())
+                .contains("kernel.c:1: the device has no <stdlib.h>");
     }
 }

@@ -1,12 +1,14 @@
 package io.github.doca4j.emulator;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.doca4j.DeviceBuffer;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.DpaApp;
 import io.github.doca4j.Launch;
+import io.github.doca4j.emulator.CheckerTest.WithBothCompilers;
 import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.internal.load.Loader;
 import io.github.doca4j.testing.Apps;
@@ -17,6 +19,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,7 +75,7 @@ class DialectTest extends DpaTest {
                 .with(options)
                 .in(directory)
                 .env("CC", "gcc")
-                .env("DOCA4J_EMULATOR_STRICT", false);
+                .env("DOCA4J_EMULATOR_STRICT", "");
     }
 
     @Test
@@ -99,7 +102,62 @@ class DialectTest extends DpaTest {
     }
 
     @Test
-    void whatOnlyADeviceWouldGetWrongIsAWarning() throws IOException {
+    void dpaccJudgesThePreprocessedText() throws IOException {
+        Child.assumeInstalled("clang");
+        String options = "--devicecc-options=-Wall,-Wextra,-Werror";
+        assertThat(dpacc(
+                                "#define SAME(a, b) ((a) == (b))\nint f(int x) { if (SAME(x, 1)) return 2; return 3; }",
+                                options)
+                        .fail(1))
+                .contains("k.c:2", "-Wparentheses-equality");
+        dpacc(
+                        "#include <dpaintrin.h>\nvoid f(void) { __dpa_thread_system_fence(); __dpa_thread_window_read_inv(); }",
+                        options)
+                .succeed();
+    }
+
+    @WithBothCompilers
+    void theOptionsOfTheMakefileTakeOrdinaryMacrosAndADeclarationAfterALabel(String compiler) {
+        Path source = Path.of("dpa-src/probe/signatures.c").toAbsolutePath();
+        Commands.Result built =
+                Builds.make(compiler, source, "DPA_CFLAGS=-DMACRO_WARNINGS").run();
+        assertThat(built.errors()).doesNotContain("warning:", "error");
+        Dpa dpa = doca.dpaDevice().startDpa(DpaApp.load(Path.of(built.output())));
+
+        assertThat(new long[] {dpa.call("use_macros", 3, 3), dpa.call("use_macros", 5, 2)})
+                .containsExactly(3, 5);
+    }
+
+    @Test
+    void theMarkerMayStandInFrontOfAStructAndMustNotBeMissing() throws IOException {
+        String code = """
+                typedef __dpa_global__ struct { long a, b; } terms;
+                __dpa_global__
+                struct factors { long a, b; };
+                __dpa_rpc__ long work(terms t, struct factors f) { return t.a - t.b + f.a * f.b; }
+                """;
+        Dpa dpa = doca.dpaDevice().startDpa(DpaApp.compile(code));
+        assertThat(dpa.call(
+                        "work", MemorySegment.ofArray(new long[] {9, 2}), MemorySegment.ofArray(new long[] {10, 20})))
+                .isEqualTo(207);
+        assertThat(dpacc(code.replace("__dpa_global__\n", "")).fail(1)).contains("work takes struct factors by value");
+    }
+
+    @Test
+    void anEntryPointThatIsNamedLikeAFunctionOfTheCLibraryIsRefusedByName() throws IOException {
+        String code = Stream.of("select", "time", "abs", "send", "step", "select_path")
+                .map(name -> "__dpa_rpc__ long " + name + "(long x) { return x; }\n")
+                .collect(joining());
+        assertThat(dpacc(code, "--devicecc-options=-ffreestanding").fail(1))
+                .containsPattern("error: \\S*k.c:1: the entry point select is named like")
+                .containsPattern("error: .* entry point time is")
+                .containsPattern("error: .* entry point abs is")
+                .containsPattern("warning: .* entry point send is")
+                .doesNotContain("step", "select_path");
+    }
+
+    @Test
+    void withoutStrictModeWhatOnlyADeviceWouldGetWrongIsAWarning() throws IOException {
         Child.assumeInstalled("clang");
         Files.writeString(directory.resolve("k_a.c"), "__dpa_global__ void b(long x) {}");
         String code = """
@@ -108,7 +166,7 @@ class DialectTest extends DpaTest {
                     if (x) __dpa_thread_system_fence(); else __dpa_thread_memory_writeback();
                 }
                 """;
-        Commands.Result result = dpacc(code, "k_a.c").run();
+        Commands.Result result = dpacc(code, "k_a.c", "--no-strict").run();
         assertThat(result.status()).isZero();
         assertThat(result.errors()).contains("k.c:3: clang", "both get the weak symbol _dpacc_pack_k_a_b");
     }

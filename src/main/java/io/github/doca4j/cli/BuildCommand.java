@@ -1,7 +1,6 @@
 package io.github.doca4j.cli;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNullElseGet;
 
 import io.github.doca4j.internal.app.Variant;
 import io.github.doca4j.internal.load.Libraries;
@@ -11,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -36,8 +35,14 @@ final class BuildCommand implements Callable<Integer> {
     boolean requireHardware;
 
     @Option(
-            names = "--instrumented",
-            description = "Build for tests: the strict emulator prefers this build, and checks its memory accesses.")
+            names = "--strict",
+            negatable = true,
+            description = "For the emulator, instrument the app for the checker and fail on what a device refuses."
+                    + " That is the default.")
+    @Nullable
+    Boolean strict;
+
+    @Option(names = "--instrumented", description = "For tests: fail unless the app is built strict, for the emulator.")
     boolean instrumented;
 
     @Mixin
@@ -49,6 +54,9 @@ final class BuildCommand implements Callable<Integer> {
             throw kernels.usageError(
                     "--require-hardware cannot be combined with --instrumented or --backend emulator.");
         }
+        if (instrumented && Boolean.FALSE.equals(strict)) {
+            throw kernels.usageError("--instrumented cannot be combined with --no-strict.");
+        }
         kernels.apply();
         Libraries libraries = Loader.libraries();
         if (requireHardware && libraries.isEmulator()) {
@@ -59,24 +67,26 @@ final class BuildCommand implements Callable<Integer> {
             throw new IllegalStateException("Only the emulator has instrumented builds, and this is " + libraries
                     + ". Add --backend emulator.");
         }
-        Path file = output.resolve(Variant.of(libraries, instrumented).resource(kernels.name));
-        Outputs.write(file, Files.readAllBytes(kernels.build(instrumented, List.of())));
-        reportOtherBuilds(file);
-        kernels.printResult(file);
+        PackagedBuilds builds = new PackagedBuilds(output, kernels.name);
+        Variant variant = Variant.of(libraries, libraries.isEmulator() && instruments(builds));
+        byte[] build = Files.readAllBytes(kernels.build(variant.isInstrumented(), List.of()));
+        kernels.printResult(builds.add(variant, build, kernels::log));
         return ExitCode.OK;
     }
 
-    /** They may be from other machines, and so they stay, but they may also be from older sources. */
-    private void reportOtherBuilds(Path file) throws IOException {
-        try (Stream<Path> builds = Files.list(requireNonNull(file.getParent()))) {
-            String others = builds.filter(build -> !build.equals(file))
-                    .map(build -> String.valueOf(build.getFileName()))
-                    .sorted()
-                    .collect(joining(", "));
-            if (!others.isEmpty()) {
-                kernels.log("The output also holds these builds of " + kernels.name + ", which were not rebuilt: "
-                        + others);
-            }
+    private boolean instruments(PackagedBuilds builds) throws IOException {
+        if (!instrumented && !requireNonNullElseGet(strict, Loader::isStrictEmulator)) {
+            return false;
         }
+        if (!builds.hasOneForHardware()) {
+            return true;
+        }
+        String reason = output + " has a build of " + kernels.name
+                + " for hardware, and a jar for hardware carries no instrumented code.";
+        if (instrumented) {
+            throw new IllegalStateException(reason + " Write this build to the tests' class path.");
+        }
+        kernels.log("This build is not instrumented: " + reason);
+        return false;
     }
 }

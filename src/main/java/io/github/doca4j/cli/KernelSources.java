@@ -89,7 +89,7 @@ final class KernelSources {
         }
     }
 
-    /** {@return the built app in the cache} Unless that is asked for, nothing in the environment can instrument it. */
+    /** {@return the built app in the cache} Unless it is instrumented, no setting gives it sanitizers or coverage. */
     Path build(boolean instrumented, List<String> constants) throws IOException {
         Map<String, String> variables = new HashMap<>();
         variables.put("APP", name);
@@ -100,6 +100,7 @@ final class KernelSources {
         variables.put("DPA_CFLAGS", String.join(" ", compilerOptions));
         variables.put("DPA_ATTRIBUTES", attributes == null ? "" : Makefile.line(attributes));
         variables.put("DPA_STRICT", String.valueOf(instrumented));
+        variables.put("DPA_COVERAGE", Makefile.coverage());
         if (!instrumented) {
             Stream.of("SANITIZE", "DPA_COVERAGE", "DOCA4J_EMULATOR_COVERAGE").forEach(off -> variables.put(off, ""));
         }

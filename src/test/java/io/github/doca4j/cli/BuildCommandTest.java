@@ -8,6 +8,7 @@ import io.github.doca4j.Doca;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.DpaApp;
 import io.github.doca4j.DpaAppException;
+import io.github.doca4j.internal.app.Variant;
 import io.github.doca4j.internal.load.Install;
 import io.github.doca4j.testing.Child;
 import io.github.doca4j.testing.DpaTest;
@@ -118,10 +119,11 @@ class BuildCommandTest extends DpaTest {
         Path[] classPath = {shared.resolve("classes"), directory};
         assertNotLoaded(classPath, "no app named answer", "doca4j build");
         Path built = doca4j(command(directory, 1)).file();
-        Path other = Files.move(built, built.resolveSibling("native-3.10-aarch64.so"));
+        Path other = Files.move(built, built.resolveSibling("emulator-3.10-aarch64.so"));
         assertNotLoaded(
-                classPath, "needs " + built.getFileName().toString().replace(".so", ""), "has native-3.10-aarch64.");
-        assertThat(doca4j(command(directory, 1)).succeed().errors()).contains("not rebuilt: " + other.getFileName());
+                classPath, "needs " + built.getFileName().toString().replace(".so", ""), "has emulator-3.10-aarch64.");
+        doca4j(command(directory, 1)).succeed();
+        assertThat(other).exists();
         assertThat(answer(load(classPath))).isEqualTo(1);
         Files.writeString(built, Files.readString(built, ISO_8859_1).replace("answer", "Answer"), ISO_8859_1);
         assertNotLoaded(classPath, built.toString(), "damaged");
@@ -129,17 +131,62 @@ class BuildCommandTest extends DpaTest {
     }
 
     @Test
-    void onlyAStrictEmulatorTakesTheInstrumentedBuild() throws Exception {
+    void aBuildIsInstrumentedUnlessToldOtherwiseAndEachModePrefersItsOwn() throws Exception {
         var emulator = emulator();
-        Path plain = doca4j(command(directory, 1)).file();
-        Path instrumented = doca4j(command(directory, 2), "--instrumented").file();
+        Path first = directory.resolve("first");
+        Path second = directory.resolve("second");
+        Path replaced = doca4j(command(first, 2)).file();
+        Path plain = doca4j(command(first, 1), "--no-strict").file();
+        Path instrumented = doca4j(command(second, 2)).file();
+        assertThat(replaced).doesNotExist();
         assertThat(instrumented).hasFileName("emulator-3.6-" + Install.architecture() + "-instrumented.so");
-        // The suite's environment asks for strict builds, and that must not reach the plain one.
         assertThat(plain).content(ISO_8859_1).doesNotContain("__tsan_");
         assertThat(instrumented).content(ISO_8859_1).contains("__tsan_");
-        assertThat(answer(load(shared.resolve("classes"), directory))).isEqualTo(2);
+
+        Path classes = shared.resolve("classes");
+        assertThat(answer(load(classes, first, second))).isEqualTo(2);
         emulator.strict(false);
-        assertThat(answer(load(shared.resolve("classes"), directory))).isEqualTo(1);
+        assertThat(answer(load(classes, second, first))).isEqualTo(1);
+        assertThat(answer(load(classes, second))).isEqualTo(2);
+    }
+
+    /** No SDK is at hand, so an emulator's build is filed as one for hardware. */
+    @Test
+    void aJarForHardwareGetsNoInstrumentedBuild() throws IOException {
+        emulator();
+        Path instrumented = doca4j(command(directory, 1)).file();
+        byte[] build = Files.readAllBytes(instrumented);
+        List<String> log = new ArrayList<>();
+        new PackagedBuilds(directory, "answer").add(new Variant(false, 3, 2, "aarch64", false), build, log::add);
+        assertThat(instrumented).doesNotExist();
+        assertThat(log).singleElement().asString().contains("no instrumented code");
+
+        Invocation beside = doca4j(command(directory, 1));
+        assertThat(beside.errors()).contains("This build is not instrumented");
+        assertThat(beside.file()).content(ISO_8859_1).doesNotContain("__tsan_");
+        doca4j(command(directory, 1), "--instrumented").fail(1, "tests' class path");
+    }
+
+    @Test
+    void buildsFromOtherSourcesFailTheBuildAndThoseFromAnotherCheckoutDoNot() throws IOException {
+        Path output = directory.resolve("output");
+        Path here = Files.createDirectory(directory.resolve("here"));
+        Path there = Files.createDirectory(directory.resolve("over there"));
+        String source = "#include \"value.h\"\n__dpa_rpc__ long answer(void) { return VALUE; }\n";
+        Files.writeString(here.resolve("k.c"), source);
+        Files.writeString(here.resolve("value.h"), "#define VALUE 1\n");
+        Files.writeString(there.resolve("k.c"), "\uFEFF" + source.replace("\n", "\r\n"));
+        Files.writeString(there.resolve("value.h"), "#define VALUE 1\r\n");
+        Path built = doca4j("build", "--name=answer", there, "--output", output).file();
+        Path other = Files.move(built, built.resolveSibling("emulator-3.10-aarch64.so"));
+        Object[] build = {"build", "--name=answer", here, "--output", output};
+
+        doca4j(build).succeed();
+        byte[] before = Files.readAllBytes(built);
+        doca4j(build, "--cflag=-DEXTRA").fail(1, other + ": it was built with [], not [-DEXTRA]");
+        Files.writeString(here.resolve("value.h"), "#define VALUE 2\n");
+        doca4j(build).fail(1, other + ": its value.h differs");
+        assertThat(built).hasBinaryContent(before);
     }
 
     @Test

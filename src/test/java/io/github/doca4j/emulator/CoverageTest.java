@@ -7,6 +7,7 @@ import io.github.doca4j.DeviceFaultException;
 import io.github.doca4j.Doca;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.DpaApp;
+import io.github.doca4j.cli.Main;
 import io.github.doca4j.emulator.CheckerTest.WithBothCompilers;
 import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.testing.Apps;
@@ -70,15 +71,45 @@ class CoverageTest extends DpaTest {
 
     @Test
     void aJvmThatHaltsWithItsContextOpenStillGetsAReport() {
-        Child.java(Halting.class, "-Ddoca4j.emulator.coverage=" + directory.resolve("the coverage"))
+        Child.java(Halting.class, "-Ddoca4j.emulator.coverage=the coverage")
+                .with(SOURCE)
+                .in(directory)
                 .succeed();
 
         eventually(() -> report().contains(count("always runs", 1)));
     }
 
+    @Test
+    void aPackagedAppIsCountedInARelativeDirectoryOrSaysThatItIsNot() {
+        String setting = "-Ddoca4j.emulator.coverage=the coverage";
+        Object[] build = {"build", "--name=covered", SOURCE, "--output=classes"};
+        Child run = Child.java(Packaged.class, setting, "-cp", System.getProperty("java.class.path") + ":classes")
+                .env("LOG4J_CONFIGURATION_FILE", "io/github/doca4j/cli/log4j2.properties")
+                .in(directory);
+        Child.java(Main.class).with(build).in(directory).succeed();
+        assertThat(run.run().errors()).contains("covered was built without coverage");
+
+        Child.java(Main.class, setting).with(build).in(directory).succeed();
+        assertThat(run.run().errors()).doesNotContain("coverage");
+        assertThat(report()).contains("SF:" + SOURCE, count("always runs", 1));
+    }
+
+    static final class Packaged {
+        public static void main(String[] arguments) {
+            try (Doca doca = Doca.open()) {
+                doca.dpaDevice()
+                        .startDpa(DpaApp.load(Packaged.class, "covered"))
+                        .call("halve", 2);
+            }
+        }
+    }
+
     static final class Halting {
         public static void main(String[] arguments) {
-            Doca.open().dpaDevice().startDpa(DpaApp.compile(SOURCE)).call("halve", 2);
+            Doca.open()
+                    .dpaDevice()
+                    .startDpa(DpaApp.compile(Path.of(arguments[0])))
+                    .call("halve", 2);
             Runtime.getRuntime().halt(0);
         }
     }

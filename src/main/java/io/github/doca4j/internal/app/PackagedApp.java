@@ -26,12 +26,11 @@ final class PackagedApp {
         loader = requireNonNullElseGet(anchor.getClassLoader(), ClassLoader::getSystemClassLoader);
     }
 
-    /** A strict emulator takes an instrumented build if there is one, and nothing else ever does. */
+    /** The emulator prefers the build for its mode, and runs the other too. Hardware has no instrumented one. */
     URL find(Libraries libraries) {
-        Variant plain = Variant.of(libraries, false);
-        boolean isStrict = Loader.isStrictEmulator();
+        Variant best = Variant.of(libraries, Loader.isStrictEmulator());
         try {
-            for (Variant variant : isStrict ? List.of(Variant.of(libraries, true), plain) : List.of(plain)) {
+            for (Variant variant : best.isEmulator() ? List.of(best, best.inOtherMode()) : List.of(best)) {
                 String resource = variant.resource(name);
                 List<URL> copies = Collections.list(loader.getResources(resource));
                 if (!copies.isEmpty()) {
@@ -41,7 +40,7 @@ final class PackagedApp {
         } catch (IOException e) {
             throw new DpaAppException("Cannot look for the app " + name + ": " + e.getMessage() + ".", e);
         }
-        throw noneFits(plain, libraries);
+        throw noneFits(best, libraries);
     }
 
     /** Two libraries may each call their app "kernels", and neither must get the other's. */

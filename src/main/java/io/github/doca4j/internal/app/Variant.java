@@ -8,6 +8,8 @@ import java.util.List;
 /** What one build of a packaged app is for; docs/formats.md has the layout. */
 public record Variant(boolean isEmulator, int major, int minor, String cpu, boolean isInstrumented) {
     private static final String ROOT = "META-INF/doca4j/v1/";
+    private static final String HARDWARE = "native-";
+    private static final String INSTRUMENTED = "-instrumented";
     private static final int OLDEST_MAJOR = 3;
     private static final int MINORS = 16;
 
@@ -36,9 +38,26 @@ public record Variant(boolean isEmulator, int major, int minor, String cpu, bool
         return variants;
     }
 
-    /** The directory is no package name, so that modules do not encapsulate what is in it. */
+    /** {@return the build for the same libraries that is instrumented if this one is not, and the other way round} */
+    public Variant inOtherMode() {
+        return new Variant(isEmulator, major, minor, cpu, !isInstrumented);
+    }
+
     public String resource(String app) {
-        return ROOT + requireAppName(app) + "/" + this + ".so";
+        return directory(app) + "/" + this + ".so";
+    }
+
+    /** It is no package name, so that modules do not encapsulate what is in it. */
+    public static String directory(String app) {
+        return ROOT + requireAppName(app);
+    }
+
+    public static boolean isForHardware(String fileName) {
+        return fileName.startsWith(HARDWARE);
+    }
+
+    public static boolean isInstrumented(String fileName) {
+        return fileName.endsWith(INSTRUMENTED + ".so");
     }
 
     public static String requireAppName(String name) {
@@ -52,7 +71,7 @@ public record Variant(boolean isEmulator, int major, int minor, String cpu, bool
 
     @Override
     public String toString() {
-        return (isEmulator ? "emulator-" : "native-") + major + "." + minor + "-" + cpu
-                + (isInstrumented ? "-instrumented" : "");
+        return (isEmulator ? "emulator-" : HARDWARE) + major + "." + minor + "-" + cpu
+                + (isInstrumented ? INSTRUMENTED : "");
     }
 }

@@ -13,10 +13,12 @@
     <doca4j.version>0.1.0-SNAPSHOT</doca4j.version>
     <!-- What the app is made of. Options such as -I go here, so that all three steps below get them. -->
     <kernels>--name kernels src/main/c</kernels>
-    <!-- "mvn clean verify -Dhardware" fails unless the jar gets an app for a real device. -->
+    <!-- "mvn verify -Dhardware" fails unless the jar gets an app for a real device. -->
     <hardware>false</hardware>
     <!-- "mvn verify -Dtest.backend=native" runs the tests on a device. -->
     <test.backend>emulator</test.backend>
+    <!-- "mvn verify -Ddoca4j.emulator.coverage=target/kernel-coverage" reports which lines of C the tests ran. -->
+    <doca4j.emulator.coverage></doca4j.emulator.coverage>
   </properties>
 
   <dependencies>
@@ -48,6 +50,25 @@
               <!-- Without a toolchain, doca4j would get the java of the PATH, which may be older than Maven's. -->
               <useJdk>Never</useJdk>
               <comparator>current,lts,version</comparator>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Otherwise an app that has been renamed or removed would still be tested and shipped. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>remove-old-apps</id>
+            <phase>initialize</phase>
+            <goals><goal>clean</goal></goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset><directory>target/classes/META-INF/doca4j</directory></fileset>
+                <fileset><directory>target/test-classes/META-INF/doca4j</directory></fileset>
+              </filesets>
             </configuration>
           </execution>
         </executions>
@@ -95,23 +116,24 @@
               <sourceRoot>target/generated-sources/doca4j</sourceRoot>
             </configuration>
           </execution>
+          <!-- It follows the copying of resources, so that it sees builds from other machines that are among them. -->
           <execution>
             <id>build-app</id>
-            <phase>generate-resources</phase>
+            <phase>process-resources</phase>
             <goals><goal>exec</goal></goals>
             <configuration>
-              <commandlineArgs>-jar target/tools/doca4j-cli.jar build ${kernels} --require-hardware=${hardware}
-                --output target/classes</commandlineArgs>
+              <commandlineArgs>"-Ddoca4j.emulator.coverage=${doca4j.emulator.coverage}" -jar target/tools/doca4j-cli.jar
+                build ${kernels} --require-hardware=${hardware} --output target/classes</commandlineArgs>
             </configuration>
           </execution>
-          <!-- The tests get a build whose memory accesses are checked. It stays out of the jar. -->
+          <!-- The tests get a checked build for the emulator, even where the jar gets one for hardware. -->
           <execution>
             <id>build-app-for-tests</id>
             <phase>generate-test-resources</phase>
             <goals><goal>exec</goal></goals>
             <configuration>
-              <commandlineArgs>-jar target/tools/doca4j-cli.jar build ${kernels} --backend emulator --instrumented
-                --output target/test-classes</commandlineArgs>
+              <commandlineArgs>"-Ddoca4j.emulator.coverage=${doca4j.emulator.coverage}" -jar target/tools/doca4j-cli.jar
+                build ${kernels} --backend emulator --instrumented --output target/test-classes</commandlineArgs>
             </configuration>
           </execution>
         </executions>

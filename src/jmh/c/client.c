@@ -6,14 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ring_host.h"
 #include "timing.h"
 
 #define COPY_BYTES (1 << 20)
-#define MUST(call) ((call) == DOCA_SUCCESS ? (void)0 : errx(EXIT_FAILURE, "%s failed", #call))
 
 extern struct doca_dpa_app *bench;
 extern doca_dpa_func_t sum, nothing;
 
+static struct doca_dev *device;
 static struct doca_dpa *dpa;
 static struct doca_sync_event *done;
 static doca_dpa_dev_uintptr_t buffer;
@@ -40,7 +41,6 @@ static void copy(void) {
 /* The emulator's first device has a DPA, and the end of the process releases everything. */
 static void start(void) {
     struct doca_devinfo **devices;
-    struct doca_dev *device;
     uint32_t count;
     MUST(doca_devinfo_create_list(&devices, &count));
     MUST(doca_dev_open(devices[0], &device));
@@ -60,6 +60,11 @@ int main(int count, char **arguments) {
     const char *name = arguments[1];
     double milliseconds = atof(arguments[2]);
     start();
+    if (strcmp(name, "stream.ringC") == 0) {
+        open_ring(device, dpa);
+        MEASURE(name, ring_request, RING_BATCH, milliseconds);
+        return EXIT_SUCCESS;
+    }
     if (strcmp(name, "rpc.c") == 0 || strcmp(name, "emulator.rpcC") == 0 || strcmp(name, "stream.rpcC") == 0)
         MEASURE(name, rpc, 1000, milliseconds);
     else if (strcmp(name, "emulator.roundTripC") == 0)

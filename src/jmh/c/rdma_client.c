@@ -20,22 +20,28 @@
 #include "timing.h"
 
 #define ACCESS (DOCA_ACCESS_FLAG_LOCAL_READ_WRITE | DOCA_ACCESS_FLAG_RDMA_WRITE)
-#define MUST(call) ((call) == DOCA_SUCCESS ? (void)0 : errx(EXIT_FAILURE, "%s failed", #call))
+#define WRITE_BYTES 64
+#define IN_FLIGHT 64
+#define BUFFERS (IN_FLIGHT + 1)
 
 static struct doca_dev *device;
 static struct doca_pe *engine;
 static struct doca_rdma *rdma;
 static struct doca_rdma_connection *connection;
 static struct doca_mmap *memory;
-static struct doca_rdma_task_write *task;
-static struct doca_buf *target;
-static _Alignas(64) unsigned char bytes[64];
+static _Alignas(64) unsigned char bytes[BUFFERS][WRITE_BYTES];
 static unsigned char blob[UINT8_MAX];
-static bool written;
+static uint64_t submitted, written;
+
+/* Each buffer has a task of its own, made beforehand, which is the least work that DOCA allows. */
+static struct {
+    struct doca_task *task;
+    struct doca_buf *target;
+} writes[BUFFERS];
 
 static void on_success(struct doca_rdma_task_write *done, union doca_data task_data, union doca_data context_data) {
     (void)done, (void)task_data, (void)context_data;
-    written = true;
+    written++;
 }
 
 static void on_error(struct doca_rdma_task_write *done, union doca_data task_data, union doca_data context_data) {
@@ -43,14 +49,28 @@ static void on_error(struct doca_rdma_task_write *done, union doca_data task_dat
     errx(EXIT_FAILURE, "a write failed");
 }
 
-/* It reuses one task and its buffers, which is the least that DOCA allows. */
-static void write_and_wait(void) {
-    written = false;
-    MUST(doca_buf_set_data_len(target, 0));
-    MUST(doca_task_submit(doca_rdma_task_write_as_task(task)));
+static void submit(unsigned buffer) {
+    MUST(doca_buf_set_data_len(writes[buffer].target, 0));
+    MUST(doca_task_submit(writes[buffer].task));
+    submitted++;
+}
+
+static void wait_until_at_most(uint64_t in_flight) {
     /* The emulator's adapter and the peer are threads, which may need this core. */
-    while (!doca_pe_progress(engine) || !written)
-        sched_yield();
+    while (submitted - written > in_flight)
+        if (!doca_pe_progress(engine))
+            sched_yield();
+}
+
+static void write_and_wait(void) {
+    submit(0);
+    wait_until_at_most(0);
+}
+
+/* The writes of one connection end in order, so the next buffer's task is free. */
+static void write_pipelined(void) {
+    wait_until_at_most(IN_FLIGHT - 1);
+    submit(submitted % BUFFERS);
 }
 
 /* The emulator's descriptors are short, so one byte gives the length. */
@@ -83,7 +103,7 @@ static void connect_through(int in, int out) {
     MUST(doca_rdma_create(device, &rdma));
     MUST(doca_rdma_set_permissions(rdma, ACCESS));
     MUST(doca_pe_connect_ctx(engine, doca_rdma_as_ctx(rdma)));
-    MUST(doca_rdma_task_write_set_conf(rdma, on_success, on_error, 1));
+    MUST(doca_rdma_task_write_set_conf(rdma, on_success, on_error, BUFFERS));
     MUST(doca_ctx_start(doca_rdma_as_ctx(rdma)));
     MUST(doca_rdma_export(rdma, &descriptor, &size, &connection));
     put(out, descriptor, size);
@@ -99,20 +119,26 @@ static int serve(int in, int out) {
     return read(in, blob, 1) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static void prepare_write(int peer) {
+static void prepare_writes(int peer) {
     struct doca_mmap *remote;
     struct doca_buf_inventory *inventory;
-    struct doca_buf *source;
     void *address;
     size_t size;
     connect_through(peer, peer);
     MUST(doca_mmap_create_from_export(NULL, blob, take(peer), device, &remote));
     MUST(doca_mmap_get_memrange(remote, &address, &size));
-    MUST(doca_buf_inventory_create(2, &inventory));
+    MUST(doca_buf_inventory_create(2 * BUFFERS, &inventory));
     MUST(doca_buf_inventory_start(inventory));
-    MUST(doca_buf_inventory_buf_get_by_data(inventory, memory, bytes, sizeof(bytes), &source));
-    MUST(doca_buf_inventory_buf_get_by_addr(inventory, remote, address, size, &target));
-    MUST(doca_rdma_task_write_allocate_init(rdma, connection, source, target, (union doca_data){0}, &task));
+    for (unsigned i = 0; i < BUFFERS; i++) {
+        struct doca_buf *source;
+        struct doca_rdma_task_write *task;
+        MUST(doca_buf_inventory_buf_get_by_data(inventory, memory, bytes[i], WRITE_BYTES, &source));
+        MUST(doca_buf_inventory_buf_get_by_addr(inventory, remote, (char *)address + i * WRITE_BYTES, WRITE_BYTES,
+                                                &writes[i].target));
+        MUST(doca_rdma_task_write_allocate_init(rdma, connection, source, writes[i].target, (union doca_data){0},
+                                                &task));
+        writes[i].task = doca_rdma_task_write_as_task(task);
+    }
 }
 
 int main(int count, char **arguments) {
@@ -127,7 +153,10 @@ int main(int count, char **arguments) {
     close(ends[child == 0 ? 0 : 1]);
     if (child == 0)
         return serve(ends[1], ends[1]);
-    prepare_write(ends[0]);
-    MEASURE(arguments[1], write_and_wait, 100, atof(arguments[2]));
+    prepare_writes(ends[0]);
+    if (strcmp(arguments[1], "emulator.pipelinedC") == 0)
+        MEASURE(arguments[1], write_pipelined, 1000, atof(arguments[2]));
+    else
+        MEASURE(arguments[1], write_and_wait, 100, atof(arguments[2]));
     return EXIT_SUCCESS;
 }

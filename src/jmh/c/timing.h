@@ -2,9 +2,14 @@
 #ifndef TIMING_H
 #define TIMING_H
 
+#include <err.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
+
+/* For a DOCA call, after whose failure there is nothing to measure. */
+#define MUST(call) ((call) == DOCA_SUCCESS ? (void)0 : errx(EXIT_FAILURE, "%s failed", #call))
 
 static inline double now_nanoseconds(void) {
     struct timespec now;

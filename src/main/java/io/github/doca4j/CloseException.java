@@ -3,8 +3,11 @@ package io.github.doca4j;
 import java.util.List;
 
 /**
- * Some resources could not be closed, because DOCA refused or work was still running. They and what they depend on
- * stay alive, all else is closed, and closing can be tried again. The first reason is the cause; others are suppressed.
+ * A close has left resources alive, or has found work that failed without anybody being told. The first reason is the
+ * cause; others are suppressed.
+ *
+ * <p>Resources stay alive if DOCA refuses to destroy them or device code still uses them. All else is closed, and closing
+ * can be tried again. With no {@link #survivors}, everything has been released.
  */
 public final class CloseException extends DocaException {
     private static final long serialVersionUID = 1;

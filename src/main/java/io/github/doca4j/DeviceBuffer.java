@@ -47,7 +47,7 @@ public final class DeviceBuffer extends Resource {
 
     /**
      * {@return its address on the DPA} Prefer passing the buffer itself. Once the address is out, closing the buffer
-     * waits for every launch of the context, and cannot know of a DPA thread that uses it.
+     * waits for every launch of the context, and its memory stays taken until the DPA threads of that time have stopped.
      */
     public long address() {
         Node node = Internals.node(this);

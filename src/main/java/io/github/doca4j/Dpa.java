@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * A started DPA context: one process on the DPA, with its app, heap and events. A kernel that crashes ends it for good,
  * and calls then throw {@link DeviceFaultException}. As a kernel argument it is a {@code doca_dpa_dev_t}.
  *
- * <p>DOCA takes one call on a context at a time, so other calls wait while an RPC runs. On a device that includes
- * calls on a {@link SyncEvent.Direction#HOST_TO_DPA} event.
+ * <p>DOCA takes one call on a context at a time, so other calls wait while an RPC runs. That includes calls on a
+ * {@link SyncEvent.Direction#HOST_TO_DPA} event, but not launches.
  */
 @PassedAs("doca_dpa_dev_t")
 public final class Dpa extends Resource {
@@ -173,7 +173,8 @@ public final class Dpa extends Resource {
 
     /** Creates a chain, whose launches run one after another with no help from the host. */
     public LaunchChain newChain() {
-        return Setup.create("LaunchChain", List.of(Internals.node(this)), LaunchChain::new);
+        return Setup.create(
+                "LaunchChain", List.of(Internals.node(this)), setup -> new LaunchChain(setup, caller.launches()));
     }
 
     /**
@@ -225,7 +226,7 @@ public final class Dpa extends Resource {
 
     /** {@return whether a kernel has crashed or run past the watchdog} */
     public boolean hasFaulted() {
-        return context.faults().poll();
+        return context.faults().pollAndReport();
     }
 
     /**
@@ -298,7 +299,7 @@ public final class Dpa extends Resource {
                     words -> listener.accept(new DeviceTrace(words[0], words[1], words[2], words[3], words[4])),
                     validation == null ? null : Internals.node(validation));
             return Context.start(
-                    options, setup -> new Dpa(setup.node(), device, app, new Caller(setup), null, validation));
+                    options, setup -> new Dpa(setup.node(), device, app, Caller.of(setup), null, validation));
         }
     }
 }

@@ -3,8 +3,8 @@ package io.github.doca4j;
 import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.internal.call.LaunchTypes;
-import io.github.doca4j.internal.context.LaunchPlan;
-import io.github.doca4j.internal.context.Submission;
+import io.github.doca4j.internal.launch.LaunchPlan;
+import io.github.doca4j.internal.launch.Submission;
 
 /** How to run a kernel: on how many threads, after what, and with which signal at its end. Immutable and reusable. */
 public final class Launch {

@@ -1,7 +1,6 @@
 package io.github.doca4j;
 
-import io.github.doca4j.internal.base.Deadline;
-import io.github.doca4j.internal.context.Submission;
+import io.github.doca4j.internal.launch.Submission;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -13,7 +12,7 @@ public final class Launched {
         this.launch = launch;
     }
 
-    /** {@return whether all its threads have ended} After a fault it stays false; {@link #await} says why. */
+    /** {@return whether it has ended, with success or not} {@link #await} then returns or throws at once. */
     public boolean isDone() {
         return launch.isDone();
     }
@@ -23,19 +22,21 @@ public final class Launched {
      *
      * @throws DocaTimeoutException if they have not by the end of the timeout
      * @throws DeviceFaultException if the context faults first
-     * @throws DocaCallException if it had to wait on the host, and DOCA then refused it
+     * @throws DocaCallException if DOCA refused it, or an earlier launch of its chain, after it had been accepted
      * @throws DocaInterruptedException if the thread is interrupted first
      */
     public void await(Duration timeout) {
-        launch.await(Deadline.after(timeout));
+        if (!launch.await(timeout)) {
+            throw launch.timedOut(timeout);
+        }
     }
 
     /**
-     * {@return a future that completes when it ends, or with a {@link DeviceFaultException}} Cancelling the future
+     * {@return a future that ends as {@link #await} would} Cancelling the future
      * does not stop the kernel.
      */
     public CompletableFuture<Void> toFuture() {
-        return launch.toFuture();
+        return launch.toFuture(() -> null);
     }
 
     @Override

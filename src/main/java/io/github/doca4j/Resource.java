@@ -29,7 +29,7 @@ public abstract class Resource extends Owned implements AutoCloseable {
      * Closes it, waiting for work that uses it for 15 seconds, or as {@code doca4j.close.timeout.ms} says. Closing
      * again does nothing.
      *
-     * @throws CloseException if something stays alive
+     * @throws CloseException if something stays alive, or work has failed and nothing else has reported that
      */
     @Override
     public final void close() {
@@ -39,7 +39,7 @@ public abstract class Resource extends Owned implements AutoCloseable {
     /**
      * Closes it, waiting for work that uses it for at most the given time.
      *
-     * @throws CloseException if something stays alive
+     * @throws CloseException if something stays alive, or work has failed and nothing else has reported that
      */
     public final void close(Duration timeout) {
         Internals.close(this, Deadline.after(timeout));

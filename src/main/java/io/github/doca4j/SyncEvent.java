@@ -6,10 +6,12 @@ import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.context.Counter;
-import io.github.doca4j.internal.context.CounterWatcher;
+import io.github.doca4j.internal.context.EventFutures;
 import io.github.doca4j.internal.context.EventSide;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeSpec;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.work.Wait;
 import io.github.doca4j.raw.doca_sync_event_h;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -57,21 +59,21 @@ public final class SyncEvent extends Resource {
     private final Node node;
     private final Direction direction;
     private final Counter counter;
-    private final CounterWatcher watcher;
+    private final EventFutures futures;
 
-    private SyncEvent(Node node, long handle, Direction direction) {
-        super(node, handle);
-        this.node = node;
+    private SyncEvent(Setup setup, long handle, Direction direction) {
+        super(setup.node(), handle);
+        node = setup.node();
         this.direction = direction;
         counter = new Counter(node);
-        watcher = new CounterWatcher(node, counter);
+        futures = new EventFutures(setup, counter);
     }
 
     static SyncEvent create(Node parent, Node device, Direction direction) {
         Context context = Context.of(parent);
         NodeSpec spec = new NodeSpec("SyncEvent", List.of(parent));
         // A counter lives with its subscriber, and on a device the host reaches one on the DPA by an RPC.
-        if (direction.endsAtHost() || !context.hasDeviceLimits()) {
+        if (direction.endsAtHost()) {
             spec.withOwnLock();
         }
         // Events stay on the PF, unless they are to be reached over the network.
@@ -84,7 +86,7 @@ public final class SyncEvent extends Resource {
                     doca_sync_event_h::doca_sync_event_destroy);
             EventSide.start(context, event, direction.publisher, direction.subscriber, dpa, device.pointer());
             return new SyncEvent(
-                    setup.node(),
+                    setup,
                     direction == Direction.REMOTE_TO_HOST
                             ? 0
                             : setup.out(
@@ -138,7 +140,7 @@ public final class SyncEvent extends Resource {
             seen[0] = get();
             return Long.compareUnsigned(seen[0], value) >= 0;
         };
-        if (!Context.of(node).await(node.lock(), reached, this, deadline)) {
+        if (!Wait.forCondition(node, node.lock(), reached, deadline, this)) {
             throw new DocaTimeoutException(
                     "%s is at %s and did not reach %s within %s. %s"
                             .formatted(
@@ -159,8 +161,7 @@ public final class SyncEvent extends Resource {
      */
     public CompletableFuture<Long> whenAtLeast(long value) {
         requireReadable();
-        node.requireUsable();
-        return watcher.watch(value);
+        return futures.whenAtLeast(value);
     }
 
     private void requireReadable() {

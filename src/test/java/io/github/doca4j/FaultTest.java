@@ -130,7 +130,7 @@ class FaultTest extends DpaTest {
                 .isInstanceOf(DeviceFaultException.class)
                 .hasMessageContaining("spin_later");
         doca.close();
-        assertThat(launched.isDone()).isFalse();
+        assertThat(launched.isDone()).isTrue();
         faultOf(() -> launched.await(SOON));
     }
 

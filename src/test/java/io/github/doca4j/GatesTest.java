@@ -53,7 +53,8 @@ class GatesTest {
         assertThat(emulator.violations()).isEmpty();
     }
 
-    private void assertAbandoned() {
+    private void assertClosingAbandons(Duration timeout) {
+        assertRefused(CloseException.class, () -> dpa.close(timeout), "is closed", "gave up launches", "mark");
         assertThat(flags.isMarked()).isFalse();
         assertThat(doca.tree()).doesNotContain("Dpa");
         assertThat(emulator.violations()).isNotEmpty();
@@ -73,8 +74,7 @@ class GatesTest {
     @EnumSource(names = {"DPA_TO_DPA", "REMOTE_TO_DPA"})
     void aGateThatNothingWasGivenIsAbandonedWithoutWaitingForTheWatchdog(Direction direction) {
         launchBehind(startWithGate(direction, Duration.ofMinutes(1)));
-        dpa.close(Duration.ofSeconds(3));
-        assertAbandoned();
+        assertClosingAbandons(Duration.ofSeconds(3));
     }
 
     @Test
@@ -83,8 +83,7 @@ class GatesTest {
         dpa.call("ignore_event", gate);
         launchBehind(gate);
         assertRefused(CloseException.class, () -> dpa.close(BRIEFLY), "mark");
-        dpa.close(SOON);
-        assertAbandoned();
+        assertClosingAbandons(SOON);
     }
 
     @Test

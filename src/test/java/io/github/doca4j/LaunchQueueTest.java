@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.doca4j.emulator.NativeCall;
 import io.github.doca4j.internal.base.Settings;
 import io.github.doca4j.testing.DpaTest;
+import io.github.doca4j.testing.Threads;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -109,37 +112,60 @@ class LaunchQueueTest extends DpaTest {
         unrelated.await(SOON);
         assertRefused(DocaCallException.class, () -> refused.await(SOON), LAUNCH, "NO_MEMORY");
         assertThatThrownBy(behind.toFuture()::join).hasCauseInstanceOf(DocaCallException.class);
-        assertThat(refused.isDone()).isFalse();
-        dpa.launch("square", step, values).await(SOON);
-        assertThat(values.toLongArray()).containsExactly(81);
+        assertThat(List.of(refused, behind)).allMatch(Launched::isDone);
+        assertRefused(DocaCallException.class, () -> refused.await(SOON), LAUNCH, "NO_MEMORY");
+        assertRefused(DocaException.class, () -> dpa.launch("square", step, values), "start a new chain", "NO_MEMORY");
+        assertThat(values.toLongArray()).containsExactly(9);
     }
 
     @Test
-    void aFailureThatOnlyTheSubmittingThreadMeetsIsThrownOnceByTheNextWait() {
-        emulator().startTrace();
-        fillTheDevice();
-        Launched queued = dpa.launch("idle", ONE);
+    void aFailureToPollOneLaunchIsItsOwnAndItKeepsItsBuffer() {
+        emulator();
+        DeviceBuffer values = dpa.upload(new long[] {3});
+        Launched polled = dpa.launch("square", Launch.threads(1).after(gate, 1), values);
+        Launched queued = dpa.launch("idle", Launch.threads(128));
         emulator().failCall("doca_sync_event_get", 1, DocaError.UNEXPECTED);
-        eventually(() -> emulator().trace().stream().anyMatch(NativeCall::injected));
+        eventually(polled::isDone);
+        assertRefused(CloseException.class, () -> values.close(BRIEFLY), "square");
         gate.set(1);
-        eventually(queued::isDone);
-        assertRefused(DocaCallException.class, () -> queued.await(SOON), "doca_sync_event_get", "injected failure");
         queued.await(SOON);
+        for (int i = 0; i < 2; i++) {
+            assertRefused(DocaCallException.class, () -> polled.await(SOON), "doca_sync_event_get", "injected failure");
+        }
     }
 
     @Test
-    void theDefaultEmulatorTakesEveryLaunchAsItDidAndThePoolShrinksAfterwards() {
+    void aLaunchAndTheFutureOfAnEventDoNotWaitForAnRpc() {
+        Dpa busy = CoreApp.start(doca);
+        CoreApp.Flags held = CoreApp.Flags.of(doca, busy);
+        CoreApp.Flags launched = CoreApp.Flags.of(doca, busy);
+        SyncEvent onDpa = busy.newEvent(SyncEvent.Direction.HOST_TO_DPA);
+        Future<Long> rpc = Threads.start(() -> busy.call("hold", held.asArguments()));
+        eventually(held::isMarked);
+
+        Launched launch = busy.launch("mark", ONE, launched.asArguments());
+        CompletableFuture<Long> reached = onDpa.whenAtLeast(0);
+        assertThat(launch.isDone()).isFalse();
+        assertThat(rpc).isNotDone();
+
+        held.release();
+        Threads.resultOf(rpc);
+        launch.await(SOON);
+        assertThat(launched.isMarked()).isTrue();
+        assertThat(Threads.resultOf(reached)).isZero();
+    }
+
+    @Test
+    void theLimitHoldsWithoutTheCheckerToo() {
         emulator().strict(false);
-        Dpa lenient = start("basics");
-        SyncEvent opened = lenient.newEvent(SyncEvent.Direction.HOST_TO_DPA);
-        List<Launched> launches = Stream.generate(() -> lenient.launch("idle", ONE.after(opened, 1)))
+        Dpa unchecked = start("basics");
+        SyncEvent opened = unchecked.newEvent(SyncEvent.Direction.HOST_TO_DPA);
+        List<Launched> launches = Stream.generate(() -> unchecked.launch("idle", ONE.after(opened, 1)))
                 .limit(300)
                 .toList();
-        assertThat(peakLaunchThreads()).isEqualTo(300);
         opened.set(1);
         launches.forEach(launched -> launched.await(SOON));
-        lenient.launch("idle", ONE).await(SOON);
-        assertThat(emulator().liveObjects().get("sync_event")).isEqualTo(128 + 2);
+        assertThat(peakLaunchThreads()).isEqualTo(128);
     }
 
     @Test

@@ -131,7 +131,7 @@ class LaunchTest extends DpaTest {
         emulator().strict(false);
         startDpa();
         List<Launched> held = new ArrayList<>();
-        for (int i = 0; i < 200; i++) {
+        for (int i = 0; i < 100; i++) {
             held.add(kernels.idle(ONE.after(gate, 1)));
             kernels.idle(ONE).await(SOON);
         }

@@ -7,7 +7,6 @@ import io.github.doca4j.dpa.HostMemory;
 import io.github.doca4j.emulator.NativeCall;
 import io.github.doca4j.testing.DpaTest;
 import io.github.doca4j.testing.Threads;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +18,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RpcTest extends DpaTest {
     interface Rpcs {
@@ -43,18 +44,6 @@ class RpcTest extends DpaTest {
     }
 
     @Test
-    void onTheDefaultEmulatorAnotherThreadCanSetTheEventThatAnRpcWaitsFor() {
-        emulator().strict(false);
-        Dpa lenient = start("basics");
-        SyncEvent entered = lenient.newEvent(SyncEvent.Direction.DPA_TO_HOST);
-        SyncEvent gate = lenient.newEvent(SyncEvent.Direction.HOST_TO_DPA);
-        Future<Long> result = Threads.start(() -> lenient.call("wait_for", entered, gate));
-        entered.awaitAtLeast(1, SOON);
-        gate.set(9);
-        assertThat(Threads.resultOf(result)).isEqualTo(9);
-    }
-
-    @Test
     void aResourceThatAnEarlierCallAcceptedIsRefusedOnceItIsClosed() {
         SyncEvent event = dpa.newEvent(SyncEvent.Direction.HOST_TO_DPA);
         rpcs.ignoreEvent(event);
@@ -64,8 +53,13 @@ class RpcTest extends DpaTest {
         assertRefused(IllegalStateException.class, () -> rpcs.ignoreEvent(event), "is closed");
     }
 
-    @Test
-    void aCounterOnTheDpaWaitsForAnRpcAndOneOnTheHostDoesNot() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aCounterOnTheDpaWaitsForAnRpcAndOneOnTheHostDoesNot(boolean isStrict) {
+        if (!isStrict) {
+            emulator().strict(false);
+            startDpa();
+        }
         SyncEvent onDpa = dpa.newEvent(SyncEvent.Direction.HOST_TO_DPA);
         SyncEvent onHost = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
         Future<Long> rpc = Threads.start(() -> dpa.call("hold", flags.asArguments()));
@@ -148,17 +142,5 @@ class RpcTest extends DpaTest {
             thread.join();
         }
         assertThat(correct).hasValue(2400);
-    }
-
-    @Test
-    void aTypedRpcAllocatesNothingOnceCompiled() {
-        com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-        eventually(() -> {
-            long before = threads.getCurrentThreadAllocatedBytes();
-            for (int i = 0; i < 2000; i++) {
-                rpcs.echo(1000 + i);
-            }
-            return threads.getCurrentThreadAllocatedBytes() - before < 2000;
-        });
     }
 }

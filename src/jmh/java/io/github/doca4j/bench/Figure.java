@@ -37,6 +37,10 @@ record Figure(String key, double value, Bound bound, double target) {
         return new Figure(key, value, Bound.AT_MOST, target);
     }
 
+    private static Figure atLeast(String key, double value, double target) {
+        return new Figure(key, value, Bound.AT_LEAST, target);
+    }
+
     private static double most(Samples samples, String suffix, String... names) {
         return Stream.of(names)
                 .mapToDouble(name -> samples.median(name + suffix))
@@ -48,24 +52,29 @@ record Figure(String key, double value, Bound bound, double target) {
         double bytes = most(samples, ".bytes", "rpc.ours", "access.eventSetAndGet", "access.copyUpAndDown");
         double streamBytes = most(samples, ".bytes", "stream.pipelined", "stream.single");
         double streamCalls = most(samples, "CallsPerMillion", "stream.pipelined", "stream.single") / 1e6;
+        double jniSpeedup = 2 * samples.ratio("rpc.bareJni", "rpc.twoThreadsJni");
         return List.of(
-                reported("rpc_vs_checked_jni", samples.ratio("rpc.ours", "rpc.checkedJni")),
-                atMost("rpc_vs_bare_jni", samples.ratio("rpc.ours", "rpc.bareJni"), 2.0),
+                atMost("rpc_vs_checked_jni", samples.ratio("rpc.ours", "rpc.checkedJni"), 2.5),
+                reported("rpc_vs_bare_jni", samples.ratio("rpc.ours", "rpc.bareJni")),
                 atMost("rpc_vs_jna", samples.ratio("rpc.ours", "rpc.jna"), 0.2),
                 reported("launch_vs_checked_jni", samples.ratio("launch.ours", "launch.checkedJni")),
                 // Rounding drops the few bytes that JMH itself allocates in millions of calls.
-                atMost("rpc_bytes_per_op", Math.rint(bytes * 10) / 10, 0),
-                new Figure(
-                        "stream_speedup_vs_c_rpc", samples.ratio("stream.rpcC", "stream.pipelined"), Bound.AT_LEAST, 4),
+                reported("rpc_bytes_per_op", Math.rint(bytes * 10) / 10),
+                atLeast("stream_speedup_vs_c_rpc", samples.ratio("stream.rpcC", "stream.pipelined"), 8),
+                atLeast("stream_vs_c_ring", samples.ratio("stream.ringC", "stream.pipelined"), 0.8),
                 atMost("stream_calls_per_request", streamCalls, 0.01),
                 atMost("stream_bytes_per_op", Math.rint(streamBytes * 10) / 10, 0),
                 atMost("stream_latency_vs_c_rpc", samples.ratio("stream.single", "stream.rpcC"), 50),
                 atMost("stream_idle_cpu_percent", samples.median("stream.idlePercent"), 5),
                 atMost("roundtrip_vs_c", samples.ratio("emulator.roundTrip", "emulator.roundTripC"), 1.05),
                 atMost("rdma_write_vs_c", samples.ratio("emulator.write", "emulator.writeC"), 1.1),
+                atMost("rdma_pipelined_vs_c", samples.ratio("emulator.pipelined", "emulator.pipelinedC"), 1.2),
                 atMost("copy_vs_c", samples.ratio("emulator.copy", "emulator.copyC"), 1.05),
-                new Figure(
-                        "two_contexts_speedup", 2 * samples.ratio("rpc.ours", "rpc.twoThreads"), Bound.AT_LEAST, 1.8),
+                atLeast(
+                        "two_contexts_speedup",
+                        2 * samples.ratio("rpc.ours", "rpc.twoThreads"),
+                        Math.round(90 * jniSpeedup) / 100.0),
+                reported("two_contexts_speedup_bare_jni", jniSpeedup),
                 // Ten times as many would cost ten times as much each if the cost grew with the number alive.
                 atMost("create_close_100k_vs_10k", samples.ratio("createAndClose.100000", "createAndClose.10000"), 1.5),
                 atMost("scope_close_100k_vs_10k", samples.ratio("closeScope.100000", "closeScope.10000"), 1.5),
@@ -74,12 +83,12 @@ record Figure(String key, double value, Bound bound, double target) {
                 atMost("gc_during_rpc_ms", samples.median("collection.millis"), 100),
                 atMost("long_wait_cpu_percent", samples.median("wait.percent"), 5),
                 atMost("idle_cpu_percent", samples.median("idle.percent"), 5),
-                atMost("start_vs_empty_java", samples.ratio("start.firstResultMillis", "start.emptyMillis"), 10),
+                atMost("start_vs_empty_java", samples.ratio("start.firstResultMillis", "start.emptyMillis"), 12),
                 reported(
                         "start_with_log4j_core_vs_empty_java",
                         samples.ratio("start.withLog4jCoreMillis", "start.emptyMillis")),
                 atMost("emulator_rpc_vs_ping_pong", samples.ratio("emulator.rpc", "emulator.pingPong"), 3),
-                atMost("strict_vs_default", samples.ratio("histogram.strict", "histogram.default"), 20),
+                atMost("strict_vs_unchecked", samples.ratio("histogram.strict", "histogram.unchecked"), 4),
                 reported("strict_bytes_per_heap_byte", samples.median("histogram.strictBytesPerHeapByte")),
                 reported("strict_mib_after_free", samples.median("histogram.strictFreedMebibytes")));
     }

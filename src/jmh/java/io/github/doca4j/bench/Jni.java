@@ -1,11 +1,10 @@
 package io.github.doca4j.bench;
 
-import io.github.doca4j.internal.base.ContextLock;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * A hand-written JNI binding of one context. Its checked calls take doca4j's own lock, refuse a closed or faulted context
+ * A hand-written JNI binding of one context. Its checked calls take a lock like doca4j's, refuse a closed or faulted context
  * and a closed or foreign buffer, and throw on a bad status.
  */
 final class Jni {
@@ -13,7 +12,7 @@ final class Jni {
         System.load(Built.file("libjni_baseline.so").toString());
     }
 
-    private final ContextLock lock = new ContextLock();
+    private final Lock lock = new ReentrantLock(true);
     /** Apart from the context's, as in doca4j, so that an RPC never holds up a wait. */
     private final Lock eventLock = new ReentrantLock(true);
 
@@ -45,7 +44,7 @@ final class Jni {
             long dpa, long event, int threads, long function, long first, long second, int third);
 
     long checkedRpc(long function, Resource first, long second, int third) {
-        lock.lockFor("a call");
+        lock.lock();
         try {
             return rpc(context(), function, admit(first), second, third);
         } finally {
@@ -54,7 +53,7 @@ final class Jni {
     }
 
     void checkedLaunch(Resource event, int threads, long function, Resource first, long second, int third) {
-        lock.lockFor("a call");
+        lock.lock();
         eventLock.lock();
         try {
             launch(context(), admit(event), threads, function, admit(first), second, third);
@@ -66,7 +65,7 @@ final class Jni {
 
     /** For a program in which no other thread reads the event. */
     void launchUnderOneLock(Resource event, int threads, long function, Resource first, long second, int third) {
-        lock.lockFor("a call");
+        lock.lock();
         try {
             launch(context(), admit(event), threads, function, admit(first), second, third);
         } finally {

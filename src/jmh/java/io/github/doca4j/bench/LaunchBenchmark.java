@@ -6,7 +6,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.github.doca4j.Launch;
 import io.github.doca4j.Launched;
 import io.github.doca4j.SyncEvent;
-import io.github.doca4j.internal.base.ContextLock;
 import io.github.doca4j.internal.sdk.VariadicFunction;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -25,7 +24,7 @@ public class LaunchBenchmark extends Context {
         static final MethodHandle HANDLE = VariadicFunction.LAUNCH.link(JAVA_LONG, JAVA_LONG, JAVA_INT);
     }
 
-    ContextLock lock = new ContextLock();
+    ReentrantLock lock = new ReentrantLock(true);
     Lock eventLock = new ReentrantLock(true);
     Kernels.Unawaited unawaited = dpa.bind(Kernels.Unawaited.class);
     int threads = 1;
@@ -77,7 +76,7 @@ public class LaunchBenchmark extends Context {
     /** The least that any FFM binding with these locks can cost. */
     @Benchmark
     public void lockedHandle() throws Throwable {
-        lock.lockFor("a call");
+        lock.lock();
         eventLock.lock();
         try {
             var _ = (int)

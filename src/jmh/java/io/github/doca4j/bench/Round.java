@@ -48,22 +48,27 @@ final class Round {
     void run() throws IOException, RunnerException, InterruptedException {
         for (int i = 0; i < repeats; i++) {
             jmh("rpc.twoThreads", RpcBenchmark.class, "ours", 2);
-            jmh("rpc", RpcBenchmark.class, "ours", "checkedJni", "bareJni", "lockedHandle", "jna");
-            jmh("launch", LaunchBenchmark.class, "ours", "checkedJni", "unawaited", "lockedHandle");
+            jmh("rpc", RpcBenchmark.class, "ours", "checkedJni", "bareJni");
+            // Bare JNI shares nothing between threads, so it shows how well the machine itself scales.
+            jmh("rpc.twoThreadsJni", RpcBenchmark.class, "bareJni", 2);
+            jmh("rpc", RpcBenchmark.class, "jna");
+            jmh("launch", LaunchBenchmark.class, "ours", "checkedJni");
             // The round trip's forks spread three times as far as its target allows.
             besideC("roundTrip", "copy", "roundTrip");
             jmh("emulator", RdmaBenchmark.class, "write");
             c("rdma_client", "emulator.writeC");
+            jmh("emulator", RdmaBenchmark.class, "pipelined");
+            c("rdma_client", "emulator.pipelinedC");
         }
-        // JNI's shows how well the machine itself scales.
-        jmh("rpc.twoThreadsJni", RpcBenchmark.class, "checkedJni", 2);
-        jmh("rpc", RpcBenchmark.class, "bareHandle", "jextract");
+
+        jmh("rpc", RpcBenchmark.class, "bareHandle", "lockedHandle", "jextract");
         c("client-no-work", "rpc.c");
-        jmh("launch", LaunchBenchmark.class, "oneLockJni", "signalling");
+        jmh("launch", LaunchBenchmark.class, "oneLockJni", "signalling", "unawaited", "lockedHandle");
         jmh("access", AccessBenchmark.class, "eventSetAndGet", "copyUpAndDown");
         besideC("rpc");
         for (int i = 0; i < Math.min(repeats, 2); i++) {
             collect(java(StreamCost.class, API_ONLY, "-Xmx512m"));
+            c("client", "stream.ringC");
             c("client", "stream.rpcC");
         }
         c("ping_pong", "emulator.pingPong");

@@ -3,13 +3,13 @@ package io.github.doca4j.bench;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import io.github.doca4j.internal.base.ContextLock;
-import io.github.doca4j.internal.sdk.Scratch;
 import io.github.doca4j.internal.sdk.VariadicFunction;
 import io.github.doca4j.raw.doca_dpa_h.doca_dpa_rpc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -29,7 +29,7 @@ public class RpcBenchmark extends Context {
     MemorySegment cell = Arena.global().allocate(JAVA_LONG);
     long pointer = cell.address();
     long first = buffer.address();
-    ContextLock lock = new ContextLock();
+    Lock lock = new ReentrantLock(true);
     Jni jni = new Jni(pointer);
     Jni.Resource jniBuffer = new Jni.Resource(jni, first);
 
@@ -60,13 +60,13 @@ public class RpcBenchmark extends Context {
     public long bareHandle() throws Throwable {
         long address = pointer;
         var _ = (int) Downcall.HANDLE.invokeExact(address, address, address, first, second, third);
-        return Scratch.longAt(address);
+        return cell.get(JAVA_LONG, 0);
     }
 
     /** The least that any FFM binding with this lock can cost. */
     @Benchmark
     public long lockedHandle() throws Throwable {
-        lock.lockFor("a call");
+        lock.lock();
         try {
             return bareHandle();
         } finally {

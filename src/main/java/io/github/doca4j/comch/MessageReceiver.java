@@ -24,6 +24,7 @@ import io.github.doca4j.internal.net.Engine;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.work.Wait;
 import io.github.doca4j.raw.doca_comch_consumer_h;
 import io.github.doca4j.raw.doca_comch_consumer_task_post_recv_completion_cb_t;
 import io.github.doca4j.raw.doca_comch_producer_h;
@@ -138,8 +139,8 @@ public final class MessageReceiver extends Resource {
     public byte[] receive(Duration timeout) {
         Deadline deadline = Deadline.after(timeout);
         List<byte[]> taken = new ArrayList<>(1);
-        if (!Context.of(node)
-                .await(node.lock(), () -> tryReceive().map(taken::add).orElse(false), this, deadline)) {
+        if (!Wait.forCondition(
+                node, node.lock(), () -> tryReceive().map(taken::add).orElse(false), deadline, this)) {
             String advice =
                     "Check that a kernel sends to consumer " + consumerId + ", with DOCA_DPA_DEV_SUBMIT_FLAG_FLUSH.";
             throw new DocaTimeoutException(this + " got no message within " + deadline + ". "

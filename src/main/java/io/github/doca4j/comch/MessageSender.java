@@ -12,8 +12,6 @@ import static io.github.doca4j.raw.doca_comch_producer_h.doca_comch_producer_as_
 import static io.github.doca4j.raw.doca_comch_producer_h.doca_comch_producer_task_send_alloc_init;
 import static io.github.doca4j.raw.doca_comch_producer_h.doca_comch_producer_task_send_as_task;
 import static io.github.doca4j.raw.doca_comch_producer_h.doca_comch_producer_task_send_set_conf;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaTimeoutException;
@@ -26,18 +24,13 @@ import io.github.doca4j.internal.net.Engine;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.work.Wait;
 import io.github.doca4j.raw.doca_comch_consumer_h;
 import io.github.doca4j.raw.doca_comch_producer_h;
 import io.github.doca4j.raw.doca_comch_producer_task_send_completion_cb_t;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -47,16 +40,12 @@ import java.util.function.BooleanSupplier;
  */
 public final class MessageSender extends Resource {
     private final Node node;
-    private final Engine<Void> engine;
+    private final Outbox outbox;
     private final MemorySegment producer;
     private final int consumerId;
     private final int messageBytes;
     private final DpaConsumer consumer;
     private final ConsumerCompletion completion;
-    /** DOCA reads a message from its slot until the task has ended. */
-    private final Deque<MemorySegment> freeSlots = new ArrayDeque<>();
-
-    private final Map<MemorySegment, MemorySegment> slotOfTask = new HashMap<>();
 
     private MessageSender(Setup setup, DpaThread thread, int capacity, int messageBytes) {
         super(setup.node(), 0);
@@ -70,11 +59,8 @@ public final class MessageSender extends Resource {
                         .query(
                                 "doca_comch_consumer_completion_get_dpa_handle",
                                 doca_comch_consumer_h::doca_comch_consumer_completion_get_dpa_handle));
-        engine = new Engine<>(setup);
-        engine.arena
-                .allocate((long) capacity * messageBytes)
-                .elements(MemoryLayout.sequenceLayout(messageBytes, JAVA_BYTE))
-                .forEach(freeSlots::add);
+        outbox = new Outbox(setup, capacity, messageBytes);
+        Engine<Void> engine = outbox.engine;
 
         MessageQueue queue = new MessageQueue(setup, thread.dpa(), true, messageBytes);
         MemorySegment receiving = doca_comch_consumer_as_ctx(queue.consumer);
@@ -161,7 +147,7 @@ public final class MessageSender extends Resource {
      * Sends a message, and waits for room if need be.
      *
      * @throws DocaTimeoutException if there is no room in time; the message has then not been sent
-     * @throws DocaCallException if an earlier message has failed
+     * @throws DocaCallException if an earlier message has failed, after which the queue takes no more
      */
     public void send(byte[] message, Duration timeout) {
         await(() -> trySend(message), timeout, "had no room for");
@@ -173,58 +159,24 @@ public final class MessageSender extends Resource {
             throw new IllegalArgumentException("A message of " + message.length + " bytes does not fit " + this
                     + ". Put larger data in memory, and send its address.");
         }
-        return node.get(() -> {
-            collect();
-            MemorySegment slot = freeSlots.peek();
-            if (slot == null) {
-                return false;
-            }
-            slot.copyFrom(MemorySegment.ofArray(message));
-            MemorySegment task = doca_comch_producer_task_send_as_task(MemorySegment.ofAddress(node.out(
-                    "doca_comch_producer_task_send_alloc_init",
-                    out -> doca_comch_producer_task_send_alloc_init(
-                            producer, MemorySegment.NULL, slot, message.length, consumerId, out))));
-            try {
-                if (engine.submit(task)) {
-                    slotOfTask.put(task, freeSlots.pop());
-                }
-            } finally {
-                if (!slotOfTask.containsKey(task)) {
-                    engine.free(task);
-                }
-            }
-            return slotOfTask.containsKey(task);
-        });
+        return node.get(() -> outbox.offer(
+                message,
+                slot -> doca_comch_producer_task_send_as_task(MemorySegment.ofAddress(node.out(
+                        "doca_comch_producer_task_send_alloc_init",
+                        out -> doca_comch_producer_task_send_alloc_init(
+                                producer, MemorySegment.NULL, slot, message.length, consumerId, out))))));
     }
 
-    /** Waits until all messages sent so far have reached the DPA. Closing drops those that have not. */
+    /** Waits until all messages sent so far have reached the DPA, as closing does too. It throws if one has failed. */
     public void flush(Duration timeout) {
-        await(
-                () -> node.get(() -> {
-                    collect();
-                    return slotOfTask.isEmpty();
-                }),
-                timeout,
-                "had undelivered messages for");
-    }
-
-    private void collect() {
-        node.requireUsable();
-        Context.of(node).faults().requireHealthy();
-        for (Optional<Engine.Outcome<Void>> next = engine.next(); next.isPresent(); next = engine.next()) {
-            freeSlots.add(requireNonNull(slotOfTask.remove(next.get().task())));
-            engine.free(next.get().task());
-            node.check("doca_comch_producer_task_send", next.get().status());
-        }
+        await(() -> node.get(outbox::collect), timeout, "had undelivered messages for");
     }
 
     private void await(BooleanSupplier done, Duration timeout, String state) {
         Deadline deadline = Deadline.after(timeout);
-        if (!Context.of(node).await(node.lock(), done, this, deadline)) {
-            String advice =
-                    "Check that the thread runs, and that a kernel posts receives with doca_dpa_dev_comch_consumer_ack.";
+        if (!Wait.forCondition(node, node.lock(), done, deadline, this)) {
             throw new DocaTimeoutException(this + " " + state + " " + deadline + ". "
-                    + Context.of(node).explainTimeout(advice));
+                    + Context.of(node).explainTimeout(Outbox.ADVICE));
         }
     }
 

@@ -134,6 +134,7 @@ public final class DpaThread extends Resource {
             }
             state = State.STOPPED;
             node.noteStopped();
+            Context.of(node).heapInUse().noteStopped(node);
         }
     }
 
@@ -196,6 +197,8 @@ public final class DpaThread extends Resource {
     }
 
     private static void configure(Setup setup, MemorySegment dpa, Builder settings) {
+        // A thread that DOCA has refused to stop ends only when it is destroyed.
+        setup.onCloseRun(() -> Context.of(setup.node()).heapInUse().noteStopped(setup.node()));
         MemorySegment affinity = createAffinity(setup, dpa, settings.affinity);
         MemorySegment thread = setup.acquire(
                 "doca_dpa_thread_create",
@@ -249,6 +252,7 @@ public final class DpaThread extends Resource {
     void start(Stream<Node> alsoNamed) {
         node.name(Stream.concat(settings.memory(), alsoNamed).toList());
         node.check("doca_dpa_thread_start", doca_dpa_thread_start(node.pointer()));
+        Context.of(node).heapInUse().noteStarted(node);
         state = State.READY;
     }
 

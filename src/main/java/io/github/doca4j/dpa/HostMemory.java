@@ -3,7 +3,6 @@ package io.github.doca4j.dpa;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Scope;
 import io.github.doca4j.internal.base.Sizes;
-import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.net.Mmaps;
 import io.github.doca4j.internal.net.Permissions;
 import io.github.doca4j.internal.own.Internals;
@@ -42,8 +41,8 @@ public final class HostMemory extends Mmap {
     }
 
     /**
-     * Allocates zeroed memory, aligned for a window, and registers it. Closing frees it, but a context's small allocations
-     * after its first 32 are freed in batches: their segments may stay accessible for a while.
+     * Allocates zeroed memory, aligned for a window, and registers it. Closing frees it, and its segment then refuses access.
+     * That briefly stops every thread of the JVM, so a busy program does better to slice one allocation.
      */
     public static HostMemory allocate(Dpa dpa, long byteSize, Access... access) {
         return Setup.create(
@@ -52,7 +51,7 @@ public final class HostMemory extends Mmap {
                 setup -> new HostMemory(
                         setup,
                         dpa,
-                        Context.of(dpa).hostArenas().allocate(setup, byteSize, alignmentFor(byteSize)),
+                        new ScopeMemory(setup).arena().allocate(byteSize, alignmentFor(byteSize)),
                         Permissions.setOf(access)));
     }
 

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +30,9 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>{@link DocaTimeoutException} or {@link DocaInterruptedException}. The requests that the ring has taken by then
  *       are still handled, their replies are dropped, and the stream stays usable.
- *   <li>{@link DeviceFaultException} once the context has faulted, and {@link IllegalStateException} once the stream is
- *       closed. Both end every request that waits, which may or may not have been handled.
+ *   <li>{@link DeviceFaultException} once the context has faulted. A request that was waiting may or may not have been
+ *       handled.
+ *   <li>{@link IllegalStateException} once the stream has begun to close. Batches that it has accepted are answered first.
  * </ul>
  *
  * @param <Q> the record of a request
@@ -54,9 +56,7 @@ public final class RequestStream<Q extends Record, R extends Record> extends Res
                 new StreamRing.Layout(
                         capacity, handler.request().byteSize(), handler.reply().byteSize()),
                 settings.linger);
-        StreamWatcher watcher = new StreamWatcher(thread);
-        setup.onCloseRun(watcher::close);
-        calls = new StreamCalls(setup.node(), thread, watcher);
+        calls = new StreamCalls(setup, thread);
     }
 
     /**
@@ -86,7 +86,7 @@ public final class RequestStream<Q extends Record, R extends Record> extends Res
     public List<R> callAll(List<? extends Q> requests, Duration timeout) {
         Object[] records = requests.toArray();
         MemorySegment replies = handler.reply().zeros(records.length);
-        calls.exchange(encode(records), replies, records.length, timeout, null);
+        calls.call(encode(records), replies, records.length, timeout);
         return handler.reply().decode(replies, records.length, Map.of());
     }
 
@@ -106,7 +106,7 @@ public final class RequestStream<Q extends Record, R extends Record> extends Res
         if (replies.isReadOnly() || requests.asOverlappingSlice(replies).isPresent()) {
             throw new IllegalArgumentException("The replies need a writable segment, apart from that of the requests.");
         }
-        calls.exchange(requests, replies, count, timeout, null);
+        calls.call(requests, replies, count, timeout);
     }
 
     /**
@@ -116,17 +116,24 @@ public final class RequestStream<Q extends Record, R extends Record> extends Res
      * @param timeout how long to wait for room in the ring. The future has no timeout
      */
     public CompletableFuture<R> submit(Q request, Duration timeout) {
-        return submitAll(Collections.singletonList(request), timeout).thenApply(List::getFirst);
+        return submit(Collections.singletonList(request), timeout, List::getFirst);
     }
 
     /** Like {@link #submit}, for a batch of any size. It returns once the last request is in the ring. */
     public CompletableFuture<List<R>> submitAll(List<? extends Q> requests, Duration timeout) {
+        return submit(requests, timeout, replies -> replies);
+    }
+
+    private <T> CompletableFuture<T> submit(List<? extends Q> requests, Duration timeout, Function<List<R>, T> result) {
         Object[] records = requests.toArray();
         int count = records.length;
         MemorySegment replies = handler.reply().zeros(count);
-        CompletableFuture<Void> filled = new CompletableFuture<>();
-        calls.exchange(encode(records), replies, count, timeout, filled);
-        return filled.thenApply(_ -> handler.reply().decode(replies, count, Map.of()));
+        return calls.submit(
+                encode(records),
+                replies,
+                count,
+                timeout,
+                () -> result.apply(handler.reply().decode(replies, count, Map.of())));
     }
 
     private MemorySegment encode(Object[] records) {

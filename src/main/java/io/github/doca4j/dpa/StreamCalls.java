@@ -1,133 +1,257 @@
 package io.github.doca4j.dpa;
 
+import io.github.doca4j.DocaException;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.base.Locks;
 import io.github.doca4j.internal.context.Context;
-import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.Failure;
+import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.work.Source;
+import io.github.doca4j.internal.work.Wait;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes callers' batches through a stream's ring. A call keeps its state in local variables, so as to allocate nothing. */
-final class StreamCalls {
-    private final Node stream;
+/**
+ * The batches that a stream has accepted. The poller collects the replies for which no caller waits, and wakes the DPA
+ * thread. Callers leave that to it, since on a device an RPC has no timeout, and returns milliseconds after the replies.
+ *
+ * <p>No wake-up is lost, because every unanswered request has either been left to the poller, or has a caller that keeps
+ * calling {@link #keepThreadGoing} while the DPA thread sleeps. It takes only that each side's stores arrive at some time.
+ */
+final class StreamCalls extends Source<StreamBatch> {
+    /** No document says that a notification is kept if it meets a thread that still runs. So a stall gets another. */
+    private static final long STALL_NANOS = 250_000_000;
+
+    private static final String ADVICE =
+            "Check that the handler returns. A slow one needs a longer timeout, or more streams.";
+
     private final StreamThread thread;
     private final StreamRing ring;
-    private final StreamWatcher watcher;
 
     /** Held until a whole batch is in the ring, so that its requests have consecutive numbers. */
     private final ReentrantLock turn = new ReentrantLock();
 
-    StreamCalls(Node stream, StreamThread thread, StreamWatcher watcher) {
-        this.stream = stream;
+    // Guarded by the lock.
+    /** The batches whose callers have gone. */
+    private final Deque<StreamBatch> left = new ArrayDeque<>();
+
+    /** That of the last call, so that a caller who waits for its replies allocates nothing. */
+    private @Nullable StreamBatch spare;
+
+    /** Why the thread cannot be woken, after which the stream can only be closed. */
+    private @Nullable Failure stopped;
+
+    /** The poller sees to it that all requests before this one are answered. */
+    private final AtomicLong wanted = new AtomicLong();
+
+    // For the poller.
+    private long answered;
+    private boolean hasWoken;
+    private long lastAttempt;
+
+    StreamCalls(Setup setup, StreamThread thread) {
+        super(setup, new ReentrantLock(), "stream");
         this.thread = thread;
-        this.watcher = watcher;
         ring = thread.ring();
     }
 
-    /** Waits for all replies. With a future, it waits only until the requests are in the ring, and completes that later. */
-    void exchange(
-            MemorySegment requests,
-            MemorySegment replies,
-            long count,
-            Duration timeout,
-            @Nullable CompletableFuture<Void> future) {
-        long allowed = Deadline.nanosOf(timeout);
-        long start = System.nanoTime();
-        thread.requireWorking();
-        if (!awaitTurn(allowed)) {
-            throw timedOut(timeout, count, 0, 0);
-        }
-        boolean hasTurn = true;
-        long first = ring.submitted();
-        long sent = 0;
-        long received = 0;
+    /** Waits for all replies. */
+    void call(MemorySegment requests, MemorySegment replies, long count, Duration timeout) {
+        StreamBatch batch = exchange(requests, replies, count, timeout, true);
+        batch.forgetSegments();
+        lock.lock();
         try {
-            for (long lastProgress = start; ; ) {
-                long before = sent + received;
-                if (hasTurn) {
-                    thread.requireWorking();
-                    sent += ring.put(requests, sent, count - sent);
-                }
-                if (hasTurn && sent == count) {
-                    if (future != null) {
-                        // Still in its turn, so that the watcher meets futures in the order of their replies.
-                        watcher.adopt(leave(first, sent, received, replies, future));
-                        received = sent;
-                    }
-                    hasTurn = false;
-                    turn.unlock();
-                }
-                received += ring.take(first + received, sent - received, replies, received);
-                if (received == count) {
-                    return;
-                }
-                long now = System.nanoTime();
-                if (sent + received != before) {
-                    lastProgress = now;
-                }
-                if (!pause(now - lastProgress, allowed - (now - start))) {
-                    throw timedOut(timeout, count, sent, received);
-                }
-            }
-        } catch (IllegalStateException closed) {
-            throw thread.explain(closed);
+            batch.finish();
+            spare = batch;
         } finally {
-            if (hasTurn) {
-                turn.unlock();
-            }
-            if (received < sent) {
-                watcher.adopt(leave(first, sent, received, MemorySegment.NULL, null));
-            }
+            lock.unlock();
         }
     }
 
-    private static StreamWatcher.Rest leave(
-            long first, long sent, long received, MemorySegment replies, @Nullable CompletableFuture<Void> future) {
-        return new StreamWatcher.Rest(first + received, (int) (sent - received), replies, received, future);
+    /** Waits until the requests are in the ring. The result is made once all replies are in their segment. */
+    <T> CompletableFuture<T> submit(
+            MemorySegment requests, MemorySegment replies, long count, Duration timeout, Supplier<T> result) {
+        StreamBatch batch = exchange(requests, replies, count, timeout, false);
+        // Still in its turn, so that the poller meets futures in the order of their replies.
+        try {
+            leave(batch);
+        } finally {
+            passTurn();
+        }
+        return batch.toFuture(result);
+    }
+
+    /** It returns with the turn still held if the caller does not stay for the replies. */
+    private StreamBatch exchange(
+            MemorySegment requests, MemorySegment replies, long count, Duration timeout, boolean staysForReplies) {
+        long allowed = Deadline.nanosOf(timeout);
+        long start = System.nanoTime();
+        node.requireUsable();
+        if (!awaitTurn(allowed)) {
+            throw timedOut(timeout, count, 0, 0);
+        }
+        StreamBatch batch = null;
+        try {
+            batch = acceptBatch();
+            batch.begin(requests, replies, count, staysForReplies);
+            if (!Wait.until(batch, Math.max(0, allowed - (System.nanoTime() - start)), node)) {
+                throw timedOut(timeout, count, batch.sent, batch.received);
+            }
+            return batch;
+        } catch (RuntimeException | Error thrown) {
+            passTurn();
+            if (batch != null) {
+                batch.forgetSegments();
+                leave(batch);
+                // After a failure a close does not wait for callers, and what they then meet in the ring is only a
+                // symptom.
+                batch.throwIfFailed();
+            }
+            throw thrown;
+        }
     }
 
     private boolean awaitTurn(long nanos) {
         try {
             return turn.tryLock(nanos, TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
-            throw Deadline.interrupted(stream);
+            throw Deadline.interrupted(node);
         }
     }
 
-    /** {@return whether there was time left} */
-    private boolean pause(long quietNanos, long remainingNanos) {
-        boolean isSlow = Deadline.isSlow(quietNanos);
-        if (isSlow || remainingNanos <= 0) {
-            thread.pollForFault();
+    void passTurn() {
+        if (turn.isHeldByCurrentThread()) {
+            turn.unlock();
         }
-        thread.requireWorking();
-        if (Thread.currentThread().isInterrupted()) {
-            throw Deadline.interrupted(stream);
+    }
+
+    private StreamBatch acceptBatch() {
+        lock.lock();
+        try {
+            Context.of(node).faults().requireHealthy();
+            node.requireUsable();
+            if (stopped != null) {
+                throw stopped.report();
+            }
+            StreamBatch batch = spare == null ? new StreamBatch(this, ring, thread.parts()) : spare;
+            spare = null;
+            accept(batch);
+            return batch;
+        } finally {
+            lock.unlock();
         }
-        if (remainingNanos <= 0) {
+    }
+
+    private void leave(StreamBatch batch) {
+        Locks.run(lock, () -> {
+            if (batch.received == batch.sent) {
+                batch.finish();
+            } else if (batch.isInFlight()) {
+                left.add(batch);
+                keepThreadGoing();
+            }
+        });
+    }
+
+    void lookForFailure(StreamBatch batch) {
+        tryProgress(batch, true);
+    }
+
+    /** Has the poller wake the DPA thread as need be, until the requests so far are answered. */
+    void keepThreadGoing() {
+        long submitted = ring.submitted();
+        if (wanted.get() < submitted && wanted.getAndAccumulate(submitted, Math::max) < submitted) {
+            summonPoller();
+        }
+    }
+
+    @Override
+    protected boolean advance() {
+        int before = left.size();
+        while (!left.isEmpty() && left.getFirst().takeReplies()) {
+            left.removeFirst().finish();
+        }
+        return left.size() < before;
+    }
+
+    @Override
+    protected boolean needsTending() {
+        return count() > 0 && (answered < wanted.get() || Locks.get(lock, () -> !left.isEmpty()));
+    }
+
+    @Override
+    protected boolean tend() {
+        // With no work in flight, a close may have freed the ring.
+        if (count() == 0) {
             return false;
         }
-        if (isSlow || !ring.isAwake()) {
-            watcher.summon();
+        boolean isAwake = ring.isAwake();
+        long before = answered;
+        answered = ring.answered();
+        long now = System.nanoTime();
+        if (answered != before) {
+            hasWoken = false;
+            lastAttempt = now;
         }
-        Deadline.pause(quietNanos, remainingNanos);
-        return true;
+        if (answered < ring.submitted() && ((!isAwake && !hasWoken) || now - lastAttempt > STALL_NANOS)) {
+            hasWoken = tryWake();
+            lastAttempt = System.nanoTime();
+        }
+        return answered != before;
+    }
+
+    private boolean tryWake() {
+        try {
+            return thread.tryWake();
+        } catch (DocaException refused) {
+            Failure failure = failureOf(refused);
+            Locks.run(lock, () -> {
+                advance();
+                failAll(failure);
+            });
+            return false;
+        }
+    }
+
+    @Override
+    protected void failAll(Failure failure) {
+        stopped = failure;
+        left.clear();
+        super.failAll(failure);
+    }
+
+    @Override
+    protected String describe(List<StreamBatch> batches) {
+        long requests = batches.stream()
+                .mapToLong(batch -> batch.count - batch.received)
+                .sum();
+        return requests + (requests == 1 ? " request" : " requests");
+    }
+
+    @Override
+    protected String adviceOn(List<StreamBatch> batches) {
+        return ADVICE;
     }
 
     private DocaTimeoutException timedOut(Duration timeout, long count, long sent, long received) {
-        String advice = "Check that the handler returns. A slow one needs a longer timeout, or more streams.";
         return new DocaTimeoutException(
                 "%s took %s of %s requests within %s, and answered %s. It still handles those that it took, and drops their replies. %s"
                         .formatted(
-                                stream,
+                                node,
                                 sent,
                                 count,
                                 Deadline.after(timeout),
                                 received,
-                                Context.of(stream).explainTimeout(advice)));
+                                Context.of(node).explainTimeout(ADVICE)));
     }
 }

@@ -111,7 +111,7 @@ final class StreamRing {
 
     /** Moves the replies from a request's on to an index of the target, as far as they have come, and returns how many. */
     int take(long first, long most, MemorySegment target, long index) {
-        int count = (int) Math.clamp(answered() - first, 0, most);
+        int count = answeredFrom(first, most);
         if (count > 0) {
             int slot = slot(first);
             int toEnd = Math.min(count, capacity - slot);
@@ -119,14 +119,22 @@ final class StreamRing {
             if (toEnd < count) {
                 MemorySegment.copy(memory, replies, target, (index + toEnd) * replyBytes, (count - toEnd) * replyBytes);
             }
-            drop(first, count);
+            releasedRuns.setRelease(slot, count);
         }
         return count;
     }
 
-    /** Gives up the slots of requests that have been answered. */
-    void drop(long first, int count) {
-        releasedRuns.setRelease(slot(first), count);
+    /** Gives up the slots of requests from one on, as far as they have been answered, and returns how many. */
+    int drop(long first, long most) {
+        int count = answeredFrom(first, most);
+        if (count > 0) {
+            releasedRuns.setRelease(slot(first), count);
+        }
+        return count;
+    }
+
+    private int answeredFrom(long first, long most) {
+        return (int) Math.clamp(answered() - first, 0, most);
     }
 
     private int slot(long request) {

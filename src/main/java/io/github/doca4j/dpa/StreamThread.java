@@ -1,13 +1,21 @@
 package io.github.doca4j.dpa;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
+import io.github.doca4j.internal.app.AppImage;
 import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.base.Reflection;
 import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeSpec;
 import io.github.doca4j.internal.own.Teardown;
+import io.github.doca4j.internal.sdk.Status;
+import io.github.doca4j.internal.sdk.VariadicFunction;
+import io.github.doca4j.internal.work.Wait;
+import java.lang.invoke.MethodHandle;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -16,7 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The DPA thread of a stream, with its ring. They are ordinary resources, which close when the stream does. */
 final class StreamThread {
-    private static final Duration LAST_BATCH = Duration.ofMillis(100);
+    private static final Duration LAST_RUN = Duration.ofMillis(100);
+
+    private static final class Wake {
+        static final MethodHandle RPC = VariadicFunction.RPC.link(JAVA_LONG, JAVA_LONG);
+    }
 
     /** {@code struct doca4j_stream_settings} */
     record Settings(
@@ -32,8 +44,8 @@ final class StreamThread {
     private final DpaThread thread;
     private final Notification notification;
 
-    /** Why waking the thread has failed. */
-    private volatile @Nullable RuntimeException failure;
+    /** What a request needs until it is answered. */
+    private final List<Node> parts;
 
     StreamThread(Node stream, DpaThread.Builder builder, StreamRing.Layout layout, Duration linger) {
         this.stream = stream;
@@ -49,12 +61,13 @@ final class StreamThread {
         // Whatever stops the thread then ends the stream too.
         stream.name(List.of(Internals.node(thread)));
         // A close comes to what needs the thread before it comes to the thread.
-        new NodeSpec("StreamRing", List.of(Internals.node(notification), Internals.node(memory)))
+        Node lastRun = new NodeSpec("StreamRing", List.of(Internals.node(notification), Internals.node(memory)))
                 .touchingNoDevice()
                 .create(setup -> {
-                    setup.onQuiesce(this::awaitLastBatch);
-                    return ring;
+                    setup.onQuiesce(this::awaitLastRun);
+                    return setup.node();
                 });
+        parts = List.of(stream, lastRun);
         thread.run();
     }
 
@@ -62,17 +75,13 @@ final class StreamThread {
         return Teardown.closingOnFailure(part, () -> Internals.node(part).need(stream));
     }
 
-    /** No sample stops a thread in the middle of a run, so that is left for a handler that does not return. */
-    private void awaitLastBatch() {
-        if (!thread.isRunning()) {
-            return;
-        }
-        ring.announceClose();
-        Deadline deadline = Deadline.after(LAST_BATCH);
-        while (ring.isAwake() && deadline.pause()) {
-            if (deadline.isSlow() && context.faults().poll()) {
-                return;
-            }
+    /** All requests are answered by now, and the thread only lingers. No sample stops a thread in the middle of a run. */
+    private void awaitLastRun() {
+        if (thread.isRunning()) {
+            ring.announceClose();
+            Wait.Goal hasLeft =
+                    (isSlow, _) -> !ring.isAwake() || stream.fault(isSlow) != null ? Wait.Look.DONE : Wait.Look.STILL;
+            var _ = Wait.uninterruptibly(hasLeft, Deadline.after(LAST_RUN));
         }
     }
 
@@ -80,45 +89,34 @@ final class StreamThread {
         return ring;
     }
 
-    /** Notifies the thread, unless other calls keep the context busy. Returns whether it has. For platform threads. */
+    List<Node> parts() {
+        return parts;
+    }
+
+    /**
+     * Notifies the thread, unless other calls keep the context busy, and returns whether it has. Unlike
+     * {@link Notification#wake}, this works while the stream is closing. For platform threads.
+     */
     boolean tryWake() {
         Lock lock = context.lock();
         if (!Deadline.after(Duration.ZERO).lock(lock)) {
             return false;
         }
         try {
-            notification.wake();
-            return true;
-        } catch (RuntimeException refused) {
-            failure = refused;
-            return false;
+            boolean canWake = thread.isRunning() && Internals.node(notification).isAlive();
+            if (canWake) {
+                Status.check(VariadicFunction.RPC.cName(), (int) Wake.RPC.invokeExact(
+                        context.pointer(),
+                        context.app().key(AppImage.WAKE).address(),
+                        context.resultCell().address(),
+                        0L,
+                        Internals.deviceValue(notification)));
+            }
+            return canWake;
+        } catch (Throwable e) {
+            throw Reflection.unchecked(e);
         } finally {
             lock.unlock();
-        }
-    }
-
-    /** Asks DOCA whether the device has faulted, for {@link #requireWorking} to report. */
-    void pollForFault() {
-        context.faults().poll();
-    }
-
-    /** Throws the reason, if no more replies will come. */
-    void requireWorking() {
-        RuntimeException refused = failure;
-        context.faults().requireHealthy();
-        stream.requireUsable();
-        if (refused != null) {
-            throw refused;
-        }
-    }
-
-    /** {@return the reason for a failure in the ring} A close frees that memory without waiting for callers. */
-    RuntimeException explain(RuntimeException symptom) {
-        try {
-            requireWorking();
-            return symptom;
-        } catch (RuntimeException reason) {
-            return reason;
         }
     }
 }

@@ -2,7 +2,7 @@ package io.github.doca4j.rdma;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.doca4j.DocaException;
+import io.github.doca4j.internal.own.Failure;
 import io.github.doca4j.internal.own.Node;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -19,7 +19,7 @@ final class Connections {
     private final Map<Long, RdmaConnection> byAddress = new ConcurrentHashMap<>();
 
     /** Why the context has stopped while it is still open, or null. Only one on the CPU can. */
-    private volatile @Nullable RuntimeException stopCause;
+    private volatile @Nullable Failure stopCause;
 
     Connections(Node rdma, int most) {
         this.rdma = rdma;
@@ -49,18 +49,24 @@ final class Connections {
     }
 
     /** DOCA ends them all when their context stops. */
-    void end(RuntimeException cause) {
-        stopCause = cause;
+    void end(Failure cause) {
+        stopCause = cause.leadingTo(rdma + " has stopped, so start a new one.");
     }
 
     boolean haveEnded() {
         return stopCause != null;
     }
 
+    /** {@return what all operations fail with now that the context has stopped, or null if it runs} */
+    @Nullable
+    Failure failure() {
+        return stopCause;
+    }
+
     void requireNotEnded() {
-        RuntimeException cause = stopCause;
+        Failure cause = stopCause;
         if (cause != null) {
-            throw new DocaException(rdma + " has stopped, so start a new one. " + cause.getMessage(), cause);
+            throw cause.report();
         }
     }
 

@@ -90,7 +90,7 @@ public final class HostRdma extends Resource {
         return registrations.register(segment, Permissions.setOf(access));
     }
 
-    /** Makes a peer's memory known to this context. Closing it while an unfinished operation uses it stops the context. */
+    /** Makes a peer's memory known to this context. Closing it waits for the operations that use it. */
     public RemoteMemory importMemory(MemoryDescriptor descriptor) {
         requireNonNull(descriptor, "descriptor");
         return Setup.create("RemoteMemory", List.of(node), setup -> {

@@ -15,12 +15,13 @@ import java.util.Set;
 
 /**
  * Host memory that is registered with a {@link HostRdma}, whose operations take any slice of its {@link #segment}. Closing
- * it while an unfinished operation uses it stops that context first, since DOCA cannot take back one operation.
+ * it waits for the operations that use it. If one is a receive, the context stops, since DOCA cannot take back just one.
  */
 public final class RdmaMemory extends Resource {
     private final Node device;
     private final MemorySegment segment;
     private final Set<Access> access;
+    final Range range;
 
     RdmaMemory(Setup setup, Node device, MemorySegment segment, Set<Access> access) {
         super(setup.node(), 0);
@@ -28,6 +29,7 @@ public final class RdmaMemory extends Resource {
         this.segment = segment;
         this.access = access;
         Mmaps.startOnHost(setup, device, segment, Permissions.mask(access));
+        range = Range.of(setup.node(), segment.address(), segment.byteSize());
     }
 
     /** {@return the memory itself} */

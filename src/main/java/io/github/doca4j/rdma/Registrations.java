@@ -1,7 +1,6 @@
 package io.github.doca4j.rdma;
 
 import io.github.doca4j.dpa.Access;
-import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.ScopeMemory;
 import io.github.doca4j.internal.own.Setup;
@@ -86,7 +85,7 @@ final class Registrations {
     }
 
     private static Range range(RdmaMemory memory, MemorySegment segment) {
-        return Range.of(Internals.node(memory), segment.address(), segment.byteSize());
+        return memory.range.part(segment.address(), segment.byteSize());
     }
 
     private RdmaMemory holder(MemorySegment segment) {

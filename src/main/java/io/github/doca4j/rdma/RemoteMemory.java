@@ -26,14 +26,12 @@ public final class RemoteMemory extends Resource {
     /** The context that imported it for the CPU, or null if it is for kernels. */
     private final @Nullable Node hostRdma;
 
-    private final long address;
-    private final long byteSize;
+    private final Range range;
 
     private RemoteMemory(Node node, @Nullable Node hostRdma, long handle, long address, long byteSize) {
         super(node, handle);
         this.hostRdma = hostRdma;
-        this.address = address;
-        this.byteSize = byteSize;
+        range = Range.of(node, address, byteSize);
     }
 
     static RemoteMemory create(Setup setup, Device on, @Nullable Node hostRdma, MemoryDescriptor descriptor) {
@@ -57,23 +55,22 @@ public final class RemoteMemory extends Resource {
 
     /** {@return the address of its first byte at the peer} */
     public long address() {
-        return address;
+        return range.address();
     }
 
     /** {@return its size in bytes} */
     public long byteSize() {
-        return byteSize;
+        return range.length();
     }
 
     Range range(Node user, long offset, long length) {
-        Node node = Internals.node(this);
-        node.requireUsable();
+        Internals.node(this).requireUsable();
         if (!user.equals(hostRdma)) {
             throw new IllegalArgumentException(
                     this + " is not of " + user + ". Import it with that one's importMemory.");
         }
-        Sizes.requireWithin(offset, length, byteSize, this);
-        return Range.of(node, address + offset, length);
+        Sizes.requireWithin(offset, length, byteSize(), this);
+        return range.part(address() + offset, length);
     }
 
     @Override
@@ -85,6 +82,6 @@ public final class RemoteMemory extends Resource {
 
     @Override
     protected String details() {
-        return byteSize + " bytes";
+        return byteSize() + " bytes";
     }
 }

@@ -1,6 +1,7 @@
 package io.github.doca4j.rdma;
 
 import static io.github.doca4j.raw.doca_buf_h.doca_buf_dec_refcount;
+import static io.github.doca4j.raw.doca_buf_h.doca_buf_set_data;
 import static io.github.doca4j.raw.doca_buf_inventory_h.doca_buf_inventory_buf_get_by_args;
 import static io.github.doca4j.raw.doca_buf_inventory_h.doca_buf_inventory_create;
 import static io.github.doca4j.raw.doca_buf_inventory_h.doca_buf_inventory_start;
@@ -32,23 +33,35 @@ final class TaskBuffers {
         setup.onClose("doca_buf_dec_refcount", this::returnSpent);
     }
 
-    /** {@return a buffer over the range, which is either all data or all room, or NULL for an empty range} */
-    MemorySegment take(Range range, boolean isData) {
+    /**
+     * {@return a buffer over the extent, or NULL for an empty range}
+     *
+     * @param isData whether the range is the buffer's data. Otherwise it has none, and DOCA appends at the range's start
+     */
+    MemorySegment take(Range extent, Range range, boolean isData) {
         if (range.length() == 0) {
             return MemorySegment.NULL;
         }
-        MemorySegment start = MemorySegment.ofAddress(range.address());
         Status.check(
                 "doca_buf_inventory_buf_get_by_args",
                 doca_buf_inventory_buf_get_by_args(
                         inventory,
-                        range.mmap(),
-                        start,
-                        range.length(),
-                        start,
+                        extent.mmap(),
+                        MemorySegment.ofAddress(extent.address()),
+                        extent.length(),
+                        MemorySegment.ofAddress(range.address()),
                         isData ? range.length() : 0,
                         out.memory()));
         return out.memory().get(ADDRESS, 0);
+    }
+
+    /** Gives a buffer from {@link #take} another range within its extent. */
+    void move(MemorySegment buffer, Range range, boolean isData) {
+        if (range.length() > 0) {
+            Status.check(
+                    "doca_buf_set_data",
+                    doca_buf_set_data(buffer, MemorySegment.ofAddress(range.address()), isData ? range.length() : 0));
+        }
     }
 
     /** If DOCA refuses it, that is tried again with the next, and a close reports it. */

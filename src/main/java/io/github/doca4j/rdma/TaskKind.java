@@ -58,6 +58,10 @@ enum TaskKind {
         return this == WRITE || this == WRITE_IMMEDIATE;
     }
 
+    boolean isAtomic() {
+        return this == COMPARE_AND_SWAP || this == FETCH_AND_ADD;
+    }
+
     /** {@return whether its tasks carry an immediate or a number for an atomic operation} */
     boolean hasOperand() {
         return this != RECEIVE && this != SEND && this != READ && this != WRITE;

@@ -13,14 +13,17 @@ import static java.util.Objects.requireNonNull;
 import io.github.doca4j.DocaError;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.internal.base.Deadline;
-import io.github.doca4j.internal.base.FutureWatcher;
 import io.github.doca4j.internal.net.Engine;
 import io.github.doca4j.internal.net.Engine.Outcome;
 import io.github.doca4j.internal.net.Mmaps;
 import io.github.doca4j.internal.net.Permissions;
+import io.github.doca4j.internal.own.Failure;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.internal.sdk.Status;
+import io.github.doca4j.internal.work.Pending;
+import io.github.doca4j.internal.work.Source;
+import io.github.doca4j.internal.work.Wait;
 import io.github.doca4j.raw.doca_rdma_task_receive_completion_cb_t;
 import io.github.doca4j.rdma.Tasks.Allocate;
 import io.github.doca4j.rdma.Tasks.Operation;
@@ -30,12 +33,15 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -45,33 +51,55 @@ import org.jspecify.annotations.Nullable;
  * A started RDMA context on the CPU, and its unfinished tasks. DOCA leaves open which failures stop a context, so this
  * stops it after any, and then behaves the same on every device.
  */
-final class TaskQueue {
+final class TaskQueue extends Source<TaskQueue.Unfinished<?>> {
     /** @param roomTimeout how long a new task waits while its kind's queue is full */
     record Limits(int sends, int receives, long messageBytes, Duration roomTimeout) {}
 
-    private record Unfinished<T>(
-            Task task, Transfer<T> transfer, @Nullable Function<Outcome<Received>, T> result) {
-        boolean uses(Node memory) {
-            return memory.equals(task.operation().local().owner())
-                    || memory.equals(task.operation().remote().owner());
+    /** An operation that DOCA has. */
+    static final class Unfinished<T> extends Pending {
+        final TaskKind kind;
+        private final Task task;
+        private final @Nullable Function<Outcome<Received>, T> readResult;
+        private @Nullable T result;
+
+        private Unfinished(TaskQueue queue, Task task, @Nullable Function<Outcome<Received>, T> readResult) {
+            super(queue, task.shape().memory());
+            kind = task.shape().kind();
+            this.task = task;
+            this.readResult = readResult;
         }
 
-        void succeed(Outcome<Received> outcome) {
-            transfer.succeed(result == null ? null : result.apply(outcome));
+        @Override
+        protected boolean isOffer() {
+            return kind == TaskKind.RECEIVE;
+        }
+
+        private void succeed(Outcome<Received> outcome) {
+            result = readResult == null ? null : readResult.apply(outcome);
+            finish();
+        }
+
+        @SuppressWarnings("NullAway") // Only a Void is null.
+        T result() {
+            return result;
+        }
+
+        @Override
+        public String toString() {
+            return "A " + kind + " of " + owner();
         }
     }
 
     final MemorySegment rdma;
     final Connections connections;
-    final FutureWatcher watcher = new FutureWatcher("rdma", _ -> tryProgress());
 
-    private final Node node;
     private final Limits limits;
     private final Engine<Received> engine;
     private final Tasks tasks;
     private final MemorySegment resultsMmap;
 
-    // Guarded by the node's lock.
+    // Guarded by the lock, which is the node's.
+    /** By task. DOCA may still have one that has been cancelled. */
     private final Map<MemorySegment, Unfinished<?>> unfinished = new HashMap<>();
     /** Registered words that no atomic task is using for its result. */
     private final Deque<MemorySegment> freeResults = new ArrayDeque<>();
@@ -79,14 +107,14 @@ final class TaskQueue {
     private int receives;
 
     TaskQueue(Setup setup, Node device, ContextSettings settings, Limits limits) {
-        node = setup.node();
+        super(setup, setup.node().lock(), "rdma");
         this.limits = limits;
         connections = new Connections(node, settings.maxConnections());
         engine = new Engine<>(setup);
         MemorySegment results = engine.arena.allocate(JAVA_LONG, limits.sends);
         results.elements(JAVA_LONG).forEach(freeResults::add);
         resultsMmap = Mmaps.startOnHost(setup, device, results, Permissions.mask(List.of()));
-        tasks = new Tasks(setup, engine, 2L * limits.sends + limits.receives);
+        tasks = new Tasks(setup, engine, limits.sends, limits.receives);
         rdma = settings.create(setup, engine::connect);
         for (TaskKind kind : TaskKind.values()) {
             MemorySegment callback = callback(kind, engine.outcomes, connections, engine.arena);
@@ -94,7 +122,6 @@ final class TaskQueue {
         }
         engine.start(setup, doca_rdma_as_ctx(rdma));
         setup.onClose("doca_ctx_stop", this::stop);
-        setup.afterClose(watcher::awaitExit);
     }
 
     /** The callbacks of all kinds differ only in what their first argument points to. */
@@ -135,7 +162,7 @@ final class TaskQueue {
     Transfer<Long> atomic(TaskKind kind, RdmaConnection connection, Range remote, Allocate allocate) {
         return withRoom(kind, () -> {
             MemorySegment word = freeResults.getFirst();
-            Range local = new Range(null, resultsMmap, word.address(), Long.BYTES);
+            Range local = new Range(null, resultsMmap, word.address(), Long.BYTES, null);
             Transfer<Long> transfer = submit(new Operation(kind, connection, local, remote), allocate, _ -> {
                 freeResults.add(word);
                 return word.get(JAVA_LONG, 0);
@@ -154,25 +181,31 @@ final class TaskQueue {
     }
 
     private <T> T withRoom(TaskKind kind, Supplier<T> submit) {
-        Deadline deadline = Deadline.after(limits.roomTimeout);
-        while (deadline.lockFor(node.lock(), this)) {
+        if (lock.tryLock()) {
             try {
-                if (isFull(kind) && node.isAlive()) {
-                    progress();
-                }
-                requireRunning();
-                if (!isFull(kind)) {
+                if (hasRoom(kind)) {
                     return submit.get();
                 }
             } finally {
-                node.exit();
-            }
-            if (!deadline.pauseFor(this)) {
-                break;
+                lock.unlock();
             }
         }
-        throw new DocaTimeoutException("%s had no room for a %s within %s, so none was started. Its queue holds %d. %s"
-                .formatted(node, kind, deadline, size(kind), kind.adviceOnTimeout()));
+        Deadline deadline = Deadline.after(limits.roomTimeout);
+        List<T> submitted = new ArrayList<>(1);
+        if (!Wait.forCondition(node, lock, () -> hasRoom(kind) && submitted.add(submit.get()), deadline, this)) {
+            throw new DocaTimeoutException(
+                    "%s had no room for a %s within %s, so none was started. Its queue holds %d. %s"
+                            .formatted(node, kind, deadline, size(kind), kind.adviceOnTimeout()));
+        }
+        return submitted.getFirst();
+    }
+
+    private boolean hasRoom(TaskKind kind) {
+        if (isFull(kind)) {
+            tryProgress(null, false);
+        }
+        requireRunning();
+        return !isFull(kind);
     }
 
     private <T> Transfer<T> submit(
@@ -190,10 +223,11 @@ final class TaskQueue {
             tasks.free(task);
             throw refused;
         }
-        Transfer<T> transfer = new Transfer<>(this, operation.kind());
-        unfinished.put(task.pointer(), new Unfinished<>(task, transfer, result));
-        receives += operation.kind() == TaskKind.RECEIVE ? 1 : 0;
-        return transfer;
+        Unfinished<T> work = new Unfinished<>(this, task, result);
+        unfinished.put(task.pointer(), work);
+        receives += work.isOffer() ? 1 : 0;
+        accept(work);
+        return new Transfer<>(work);
     }
 
     void requireRunning() {
@@ -201,21 +235,10 @@ final class TaskQueue {
         connections.requireNotEnded();
     }
 
-    /** Ends the transfers whose tasks have ended, unless another thread is using the context. */
-    void tryProgress() {
-        if (node.lock().tryLock()) {
-            try {
-                if (node.isAlive()) {
-                    progress();
-                }
-            } finally {
-                node.exit();
-            }
-        }
-    }
-
-    private void progress() {
+    @Override
+    protected boolean advance() {
         boolean wasRunning = !connections.haveEnded();
+        int before = unfinished.size();
         while (!unfinished.isEmpty()) {
             Optional<Outcome<Received>> next = engine.next();
             if (next.isEmpty()) {
@@ -227,27 +250,28 @@ final class TaskQueue {
             // If it does not stop now, closing tries again and reports that.
             stop();
         }
+        return unfinished.size() < before;
     }
 
     /** @param release takes the task if it has succeeded */
     private void finish(Outcome<Received> outcome, Consumer<Task> release) {
         Unfinished<?> ended = requireNonNull(unfinished.remove(outcome.task()));
-        TaskKind kind = ended.task.operation().kind();
-        receives -= kind == TaskKind.RECEIVE ? 1 : 0;
+        receives -= ended.isOffer() ? 1 : 0;
         if (outcome.status() == 0) {
             release.accept(ended.task);
             ended.succeed(outcome);
             return;
         }
         tasks.free(ended.task);
-        try {
-            requireRunning();
-        } catch (RuntimeException flushed) {
-            ended.transfer.fail(flushed);
+        Failure earlier = connections.failure();
+        if (earlier != null || !node.isAlive()) {
+            ended.fail(earlier == null ? new Failure(node.refused()) : earlier);
             return;
         }
-        RuntimeException failure = Status.failure(kind.cName, outcome.status(), kind.adviceOnFailure());
-        ended.transfer.fail(failure);
+        Failure failure = new Failure(Status.failure(ended.kind.cName, outcome.status(), ended.kind.adviceOnFailure()));
+        // A receive that fails by itself has lost a message, so that is reported although it is an offer.
+        node.keepForClose(failure);
+        ended.fail(failure);
         connections.end(failure);
     }
 
@@ -263,19 +287,42 @@ final class TaskQueue {
     }
 
     private int stopIfUsing(Node memory) {
-        progress();
+        advance();
         tasks.freeSpares();
-        if (unfinished.values().stream().noneMatch(task -> task.uses(memory))) {
+        if (unfinished.values().stream()
+                .noneMatch(work -> work.task.shape().memory().contains(memory))) {
             return 0;
         }
         if (!connections.haveEnded()) {
-            connections.end(new IllegalStateException(memory + " was closed while an operation was using it."));
+            connections.end(
+                    new Failure(new IllegalStateException(memory + " was closed while an operation was using it.")));
         }
         return stop();
     }
 
+    /** Only stopping the context takes a receive back, so closing the memory of one must wait for all other operations. */
     @Override
-    public String toString() {
-        return node.toString();
+    protected Set<Node> usedByAll(Set<Node> closing) {
+        boolean stops = closing.contains(node)
+                || inFlight().stream()
+                        .anyMatch(work -> work.isOffer()
+                                && !Collections.disjoint(
+                                        closing, work.task.shape().memory()));
+        return stops ? closing : Set.of();
+    }
+
+    @Override
+    protected boolean canCancel() {
+        return true;
+    }
+
+    @Override
+    protected String describe(List<Unfinished<?>> work) {
+        return work.size() + (work.size() == 1 ? " operation" : " operations");
+    }
+
+    @Override
+    protected String adviceOn(List<Unfinished<?>> work) {
+        return work.getFirst().kind.adviceOnTimeout();
     }
 }

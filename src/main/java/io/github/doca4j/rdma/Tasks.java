@@ -1,21 +1,25 @@
 package io.github.doca4j.rdma;
 
-import static io.github.doca4j.raw.doca_buf_h.doca_buf_set_data_len;
 import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.internal.net.Engine;
+import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.internal.sdk.Scratch;
 import io.github.doca4j.internal.sdk.Status;
 import io.github.doca4j.raw.doca_data;
 import java.lang.foreign.MemorySegment;
-import java.util.EnumMap;
-import java.util.Map;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes and frees DOCA's tasks for one context, for the holder of its lock. That takes up to six calls, so the last task of
- * each kind is kept for a loop that repeats its operation.
+ * Makes and frees DOCA's tasks for one context, for the holder of its lock. That takes six calls, so a task that has
+ * succeeded is kept for the next operation of its shape, which only moves the task's buffers to its own bytes.
  */
 final class Tasks {
     /** One of DOCA's {@code allocate_init} functions, with the arguments that only its kind has filled in. */
@@ -28,53 +32,111 @@ final class Tasks {
      *
      * @param connection null for a receive
      */
-    record Operation(TaskKind kind, @Nullable RdmaConnection connection, Range local, Range remote) {}
+    record Operation(TaskKind kind, @Nullable RdmaConnection connection, Range local, Range remote) {
+        /** The end of a local target is all that bounds what arrives, so its buffer covers no more than the target. */
+        Shape shape() {
+            return new Shape(
+                    kind,
+                    connection,
+                    kind.hasLocalData() ? local.whole() : local,
+                    kind.isAtomic() ? remote : remote.whole());
+        }
+    }
 
-    record Task(Operation operation, MemorySegment pointer, MemorySegment localBuffer, MemorySegment remoteBuffer) {}
+    /** What a task keeps for life: the operation's kind and connection, and all that each of its buffers covers. */
+    record Shape(TaskKind kind, @Nullable RdmaConnection connection, Range local, Range remote) {
+        /** {@return the resources whose mmaps it uses} */
+        List<Node> memory() {
+            Node near = local.owner();
+            Node far = remote.owner();
+            if (near == null) {
+                return far == null ? List.of() : List.of(far);
+            }
+            return far == null ? List.of(near) : List.of(near, far);
+        }
+    }
+
+    record Task(Shape shape, MemorySegment pointer, MemorySegment localBuffer, MemorySegment remoteBuffer) {}
+
+    /** The tasks of one of the context's two queues. With the spares, there are never more than that queue holds. */
+    private static final class Pool {
+        final int capacity;
+
+        /** Those that have gone unused for longest come first. */
+        final SequencedMap<Shape, Deque<Task>> spares = new LinkedHashMap<>();
+
+        int count;
+
+        Pool(int capacity) {
+            this.capacity = capacity;
+        }
+
+        @Nullable
+        Task takeSpare(Shape shape) {
+            Deque<Task> alike = spares.get(shape);
+            if (alike == null) {
+                return null;
+            }
+            if (alike.size() == 1) {
+                spares.remove(shape);
+            }
+            return alike.pop();
+        }
+    }
 
     private final Engine<?> engine;
     private final TaskBuffers buffers;
     private final Scratch noUserData = new Scratch(doca_data.sizeof());
     private final Scratch out = new Scratch(Long.BYTES);
-    private final Map<TaskKind, Task> spares = new EnumMap<>(TaskKind.class);
+    private final Pool sends;
+    private final Pool receives;
 
-    /** @param unfinishedBuffers how many the unfinished tasks can have together */
-    Tasks(Setup setup, Engine<?> engine, long unfinishedBuffers) {
+    Tasks(Setup setup, Engine<?> engine, int sends, int receives) {
         this.engine = engine;
-        buffers = new TaskBuffers(setup, unfinishedBuffers + 2L * TaskKind.values().length);
+        this.sends = new Pool(sends);
+        this.receives = new Pool(receives);
+        buffers = new TaskBuffers(setup, 2L * sends + receives);
     }
 
+    private Pool poolOf(TaskKind kind) {
+        return kind == TaskKind.RECEIVE ? receives : sends;
+    }
+
+    /** The operation's queue must have room. */
     Task take(Operation operation, Allocate allocate) {
         operation.local.requireUsable();
         operation.remote.requireUsable();
-        Task spare = spares.remove(operation.kind);
-        if (spare != null) {
-            if (spare.operation.equals(operation) && emptyTarget(spare)) {
-                return spare;
+        Shape shape = operation.shape();
+        Pool pool = poolOf(operation.kind);
+        Task spare = pool.takeSpare(shape);
+        if (spare == null) {
+            if (pool.count == pool.capacity) {
+                freeOldestSpare(pool);
             }
-            free(spare);
+            return create(operation, shape, allocate);
         }
-        return create(operation, allocate);
+        try {
+            buffers.move(spare.localBuffer, operation.local, operation.kind.hasLocalData());
+            buffers.move(spare.remoteBuffer, operation.remote, !operation.kind.writes());
+            return spare;
+        } catch (RuntimeException refused) {
+            free(spare);
+            throw refused;
+        }
     }
 
-    /** DOCA puts what arrives behind a buffer's data. */
-    private static boolean emptyTarget(Task task) {
-        TaskKind kind = task.operation.kind;
-        MemorySegment target = kind.hasLocalData() ? task.remoteBuffer : task.localBuffer;
-        return target.address() == 0 || doca_buf_set_data_len(target, 0) == 0;
-    }
-
-    private Task create(Operation operation, Allocate allocate) {
+    private Task create(Operation operation, Shape shape, Allocate allocate) {
         TaskKind kind = operation.kind;
-        MemorySegment local = buffers.take(operation.local, kind.hasLocalData());
+        MemorySegment local = buffers.take(shape.local, operation.local, kind.hasLocalData());
         MemorySegment remote = MemorySegment.NULL;
         try {
-            remote = buffers.take(operation.remote, !kind.writes());
+            remote = buffers.take(shape.remote, operation.remote, !kind.writes());
             int code = allocate.apply(local, remote, noUserData.memory(), out.memory());
             if (code != 0) {
                 throw Status.failure(kind.cName + "_allocate_init", code);
             }
-            return new Task(operation, kind.asTask.apply(out.memory().get(ADDRESS, 0)), local, remote);
+            poolOf(kind).count++;
+            return new Task(shape, kind.asTask.apply(out.memory().get(ADDRESS, 0)), local, remote);
         } catch (RuntimeException refused) {
             buffers.giveBack(local);
             buffers.giveBack(remote);
@@ -84,22 +146,33 @@ final class Tasks {
 
     /** For one that has succeeded, in a context that still runs. */
     void recycle(Task task) {
-        TaskKind kind = task.operation.kind;
-        Task unwanted = kind.hasOperand() ? task : spares.put(kind, task);
-        if (unwanted != null) {
-            free(unwanted);
+        if (task.shape.kind.hasOperand()) {
+            free(task);
+        } else {
+            poolOf(task.shape.kind)
+                    .spares
+                    .computeIfAbsent(task.shape, _ -> new ArrayDeque<>(1))
+                    .push(task);
         }
     }
 
     void free(Task task) {
+        poolOf(task.shape.kind).count--;
         engine.free(task.pointer);
         buffers.giveBack(task.localBuffer);
         buffers.giveBack(task.remoteBuffer);
     }
 
+    private void freeOldestSpare(Pool pool) {
+        free(requireNonNull(pool.takeSpare(pool.spares.firstEntry().getKey())));
+    }
+
     void freeSpares() {
-        spares.values().forEach(this::free);
-        spares.clear();
+        for (Pool pool : List.of(sends, receives)) {
+            while (!pool.spares.isEmpty()) {
+                freeOldestSpare(pool);
+            }
+        }
     }
 
     /** Tries again to return the buffers that DOCA has refused, and gives its status. */

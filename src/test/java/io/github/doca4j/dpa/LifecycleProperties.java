@@ -124,7 +124,7 @@ class LifecycleProperties {
             try {
                 world.doca.close();
             } catch (CloseException reported) {
-                assertThat(reported.survivors()).isNotEmpty();
+                assertThat(reported).hasMessageContaining("injected failure");
             }
             happened.set(emulator.cancelFailures() == 0);
         });

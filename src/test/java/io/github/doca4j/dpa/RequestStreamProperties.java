@@ -126,11 +126,17 @@ class RequestStreamProperties {
 
         private CompletableFuture<List<Receipt>> submit(List<Order> batch, SplittableRandom random) {
             return switch (random.nextInt(4)) {
-                case 0 -> stream.submitAll(batch, SOON);
+                case 0 -> stream.submitAll(batch, SOON).exceptionally(this::requireFault);
                 case 1 -> CompletableFuture.completedFuture(stream.callAll(batch, SOON));
                 case 2 -> CompletableFuture.completedFuture(orders.callThroughSegments(batch));
                 default -> callImpatiently(batch, Duration.ofNanos(random.nextInt(100_000)));
             };
+        }
+
+        /** A close answers what the stream has accepted, so only a fault can fail a future. */
+        private List<Receipt> requireFault(Throwable failure) {
+            assertThat(ending).isEqualTo(Ending.FAULT);
+            throw new CompletionException(failure);
         }
 
         private CompletableFuture<List<Receipt>> callImpatiently(List<Order> batch, Duration timeout) {

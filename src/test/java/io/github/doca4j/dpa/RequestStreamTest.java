@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.management.ThreadMXBean;
+import io.github.doca4j.CloseException;
 import io.github.doca4j.DeviceBuffer;
 import io.github.doca4j.DeviceFaultException;
 import io.github.doca4j.DocaCallException;
@@ -28,6 +29,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
@@ -155,32 +157,28 @@ class RequestStreamTest extends DpaTest {
         assertThat(stream.call(new Order(2), SOON)).isEqualTo(new Order(2).receipt(1));
     }
 
-    private void assertEndsAllWaiters(Function<Orders, Resource> closed, String reason) {
-        Orders orders = open(8);
+    private void assertAnswersAcceptedRequests(Function<Orders, Resource> closed, String reason) {
+        Orders orders = open(2);
         RequestStream<Order, Receipt> stream = orders.stream();
-        List<Future<?>> waiters = List.of(
-                // The thread is stopped between the first reply and its write-back.
-                stream.submitAll(List.of(new Order(1), Order.WAIT), SOON),
-                Threads.start(() -> stream.callAll(Orders.from(0, 9), SOON)),
-                Threads.start(Thread.ofVirtual(), () -> stream.call(new Order(1), SOON)));
-        Threads.sleep(BRIEFLY);
-        closed.apply(orders).close();
+        CompletableFuture<Receipt> first = stream.submit(Order.WAIT, SOON);
+        // Most of this batch finds no room in the ring until after the close has begun.
+        FutureTask<List<Receipt>> batch = new FutureTask<>(() -> stream.callAll(Orders.from(0, 9), SOON));
+        Thread caller = Thread.ofPlatform().start(batch);
+        eventually(() -> caller.getState() == Thread.State.TIMED_WAITING);
 
-        assertThat(waiters)
-                .allSatisfy(waiter -> assertThat(waiter)
-                        .failsWithin(SOON)
-                        .withThrowableThat()
-                        .havingCause()
-                        .isInstanceOf(IllegalStateException.class)
-                        .withMessageMatching("RequestStream#\\d+ " + reason));
-        assertRefused(IllegalStateException.class, () -> stream.call(new Order(1), SOON), "is closed");
+        assertRefused(CloseException.class, () -> closed.apply(orders).close(BRIEFLY), "had not finished 10 requests");
+        assertRefused(IllegalStateException.class, () -> stream.call(new Order(1), SOON), reason);
+        orders.gate().set(1);
+        closed.apply(orders).close();
+        assertThat(first).isCompletedWithValue(Order.WAIT.receipt(0));
+        assertThat(resultOf(batch)).isEqualTo(Orders.receipts(Orders.from(0, 9), 1));
     }
 
     @Test
-    void closingTheStreamOrWhatItsHandlerCanReachEndsEveryWaitingRequest() {
-        assertEndsAllWaiters(Orders::stream, "is closed\\.");
-        assertEndsAllWaiters(Orders::ledger, "is closed\\.");
-        assertEndsAllWaiters(Orders::gate, "refers to SyncEvent#\\d+, which is closed\\.");
+    void closingTheStreamOrWhatItsHandlerCanReachAnswersEveryAcceptedRequest() {
+        assertAnswersAcceptedRequests(Orders::stream, "is closed");
+        assertAnswersAcceptedRequests(Orders::ledger, "is closed");
+        assertAnswersAcceptedRequests(Orders::gate, "refers to SyncEvent#");
     }
 
     @Test

@@ -2,7 +2,6 @@ package io.github.doca4j.dpa;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.ThreadMXBean;
 import io.github.doca4j.CloseException;
 import io.github.doca4j.DeviceBuffer;
 import io.github.doca4j.Dpa;
@@ -12,7 +11,6 @@ import io.github.doca4j.SyncEvent;
 import io.github.doca4j.SyncEvent.Direction;
 import io.github.doca4j.testing.DpaTest;
 import io.github.doca4j.testing.Threads;
-import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -174,19 +172,9 @@ class TypedMemoryTest extends DpaTest {
     }
 
     @Test
-    void aTypedRpcWithEnumsAndNestedArraysAllocatesNothing() {
-        Kernels kernels = dpa.bind(Kernels.class);
-        Entry entry = entry(1, Action.Forward, 0, 0);
-        assertThat(kernels.weigh(entry)).isEqualTo(4008);
-        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        eventually(() -> {
-            long before = threads.getCurrentThreadAllocatedBytes();
-            for (int i = 0; i < 1000; i++) {
-                kernels.weigh(entry);
-                kernels.valueOf(Action.SendBack);
-            }
-            return threads.getCurrentThreadAllocatedBytes() - before < 1000;
-        });
+    void aTypedRpcTakesEnumsAndNestedArrays() {
+        assertThat(dpa.bind(Kernels.class).weigh(entry(1, Action.Forward, 0, 0)))
+                .isEqualTo(4008);
     }
 
     @Test

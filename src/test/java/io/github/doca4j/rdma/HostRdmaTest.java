@@ -1,11 +1,13 @@
 package io.github.doca4j.rdma;
 
 import static io.github.doca4j.rdma.HostPeer.BYTES;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.github.doca4j.CloseException;
 import io.github.doca4j.Device;
 import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaError;
@@ -17,13 +19,18 @@ import io.github.doca4j.dpa.Access;
 import io.github.doca4j.emulator.Emulator;
 import io.github.doca4j.emulator.NativeCall;
 import io.github.doca4j.emulator.Profile;
+import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.testing.DpaTest;
 import io.github.doca4j.testing.Meeting;
+import io.github.doca4j.testing.Threads;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -209,16 +216,65 @@ class HostRdmaTest extends DpaTest {
     }
 
     @Test
-    void closingEndsWhatIsInFlightAndItsThread() {
+    void closingCancelsAReceiveAtOnceAndWaitsForASend() {
         connect();
         Transfer<Received> receive = rdma.receive(near.slice(0, 8));
         CompletableFuture<Void> send = rdma.send(connection, near.slice(8, 8)).toFuture();
-        rdma.close();
+        Future<?> closing = Threads.start(Executors.callable(() -> rdma.close()));
+        assertRefused(IllegalStateException.class, () -> receive.await(SOON), "is closed");
+        assertRefused(IllegalStateException.class, () -> rdma.send(connection, MemorySegment.NULL), "is closed");
+        assertThat(closing).isNotDone();
+
+        assertThat(far.rdma.receive(far.slice(0, 8)).await(SOON).length()).isEqualTo(8);
+        Threads.resultOf(closing);
+        assertThat(send).isCompleted();
         assertThat(Thread.getAllStackTraces().keySet())
                 .noneMatch(thread -> thread.getName().equals("doca4j-rdma"));
-        assertRefused(IllegalStateException.class, () -> receive.await(SOON), "is closed");
-        assertThatThrownBy(send::join).hasCauseInstanceOf(IllegalStateException.class);
-        assertRefused(IllegalStateException.class, () -> rdma.send(connection, MemorySegment.NULL), "is closed");
+    }
+
+    @Test
+    void atItsDeadlineACloseCancelsWhatIsLeftAndSaysHowMuch() {
+        connect();
+        Transfer<Void> send = rdma.send(connection, near.slice(0, 8));
+        rdma.send(connection, near.slice(8, 8));
+        assertRefused(CloseException.class, () -> rdma.close(BRIEFLY), "is closed", "cancelled 2 operations");
+        assertRefused(DocaException.class, () -> send.await(SOON), "cancelled");
+        assertThat(device.tree()).doesNotContain(Internals.name(rdma));
+    }
+
+    @Test
+    void closingMemoryWaitsForItsOperationsAndStopsNothing() {
+        connect();
+        RdmaMemory source = rdma.allocate(BYTES);
+        source.segment().copyFrom(MemorySegment.ofArray(DATA));
+        for (int offset = 0; offset < BYTES; offset += 64) {
+            rdma.write(connection, source.segment().asSlice(offset, 64), remote, offset);
+        }
+        source.close();
+        assertThat(far.bytes()).isEqualTo(DATA);
+        rdma.write(connection, near.slice(0, 8), remote, 0).await(SOON);
+    }
+
+    @Test
+    void operationsOnOtherBytesUseOldTasksAndTouchOnlyTheirOwnBytes() {
+        connect(builder -> builder.sendQueueSize(1));
+        rdma.write(connection, near.slice(0, 64), remote, 0).await(SOON);
+        emulator().startTrace();
+        rdma.write(connection, near.slice(200, 3), remote, 100).await(SOON);
+        assertThat(emulator().trace())
+                .map(NativeCall::function)
+                .filteredOn(function -> !function.matches("doca_pe_progress|doca_task_get_status"))
+                .containsExactly("doca_buf_set_data", "doca_buf_set_data", "doca_task_submit");
+        byte[] expected = Arrays.copyOf(Arrays.copyOf(DATA, 64), BYTES);
+        System.arraycopy(DATA, 200, expected, 100, 3);
+        assertThat(far.bytes()).isEqualTo(expected);
+
+        // The queue holds one task, so each of these takes the place of another's.
+        near.memory.segment().fill((byte) 0);
+        rdma.read(connection, remote, 100, near.slice(0, 2)).await(SOON);
+        rdma.read(connection, remote, 1, near.slice(8, 1)).await(SOON);
+        assertThat(near.slice(0, 10).toArray(JAVA_BYTE))
+                .containsExactly(DATA[200], DATA[201], 0, 0, 0, 0, 0, 0, DATA[1], 0);
     }
 
     @Test

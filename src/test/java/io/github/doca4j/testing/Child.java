@@ -20,6 +20,9 @@ import java.util.Map;
 
 /** Another process, for what a JVM can do only once and for the project's scripts. */
 public final class Child {
+    /** A JVM option. Without it, the tests' own configuration of Log4j drops all that a child logs. */
+    public static final String LOG_TO_STDERR = "-Dlog4j2.configurationFile=io/github/doca4j/cli/log4j2.properties";
+
     private final List<String> command = new ArrayList<>();
     private final Map<String, String> environment = new HashMap<>();
     private Path directory = Path.of("");

@@ -12,6 +12,9 @@ import java.util.concurrent.locks.LockSupport;
 
 /** A point in time by which a wait must end, and the pauses of a loop that polls until then. For one thread. */
 public final class Deadline {
+    /** How much longer a wait may take to get locks once its time is up. Without that, any short call could fail it. */
+    public static final long GRACE_NANOS = 100_000_000;
+
     private static final Duration LONGEST = Duration.ofDays(100 * 365);
     private static final long SPIN_NANOS = 2_000;
     private static final long YIELD_NANOS = 500_000;
@@ -21,8 +24,7 @@ public final class Deadline {
     private final long start = System.nanoTime();
     private final long nanos;
 
-    /** How much longer it may wait for locks once it has passed. Without that, any short call could make it fail. */
-    private long graceNanos = 100_000_000;
+    private long graceNanos = GRACE_NANOS;
 
     private Deadline(long nanos) {
         this.nanos = nanos;

@@ -1,5 +1,6 @@
 package io.github.doca4j.internal.base;
 
+import java.util.stream.Stream;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * that merely depends on doca4j has not earned. So then the simple logger is taken directly.
  */
 final class Loggers {
-    private static final String SIMPLE_SETTINGS = "org.apache.logging.log4j.simplelog.";
 
     private static final @Nullable LoggerContext WITHOUT_PROVIDER = hasProvider()
             ? null
@@ -28,17 +28,25 @@ final class Loggers {
         }
         SimpleLogger logger = (SimpleLogger) WITHOUT_PROVIDER.getLogger(name);
         // Left to itself, the simple logger drops warnings.
-        if (!isSet(SIMPLE_SETTINGS + "level") && !isSet(SIMPLE_SETTINGS + name + ".level")) {
+        if (!SimpleSettings.chooseLevelOf(name)) {
             logger.setLevel(Level.WARN);
         }
         return logger;
     }
 
-    private static boolean isSet(String property) {
-        return PropertiesUtil.getProperties().hasProperty(property);
+    private static boolean hasProvider() {
+        return Log4jSetup.DECLARES_PROVIDER
+                || Stream.of("log4j.provider", "log4j2.loggerContextFactory")
+                        .anyMatch(PropertiesUtil.getProperties()::hasProperty);
     }
 
-    private static boolean hasProvider() {
-        return Log4jSetup.DECLARES_PROVIDER || isSet("log4j.provider") || isSet("log4j2.loggerContextFactory");
+    /** The settings as the simple logger reads them, from its own file too. */
+    private static final class SimpleSettings {
+        private static final String PREFIX = "org.apache.logging.log4j.simplelog.";
+        private static final PropertiesUtil ALL = new PropertiesUtil("log4j2.simplelog.properties");
+
+        static boolean chooseLevelOf(String logger) {
+            return ALL.hasProperty(PREFIX + "level") || ALL.hasProperty(PREFIX + logger + ".level");
+        }
     }
 }

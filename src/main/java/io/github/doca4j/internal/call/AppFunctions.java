@@ -43,10 +43,10 @@ public final class AppFunctions {
     }
 
     public <T> T bind(Class<T> contract, Caller caller) {
-        return contract.cast(implementation(contract).apply(caller.frame()));
+        return contract.cast(implementation(contract).apply(caller));
     }
 
-    /** Checks an interface, and returns what makes its implementation from a frame. */
+    /** Checks an interface, and returns what makes its implementation from a {@link Caller}. */
     public UnaryOperator<Object> implementation(Class<?> contract) {
         if (!contract.isInterface() || contract.isSealed() || contract.isHidden()) {
             throw new IllegalArgumentException(

@@ -12,8 +12,8 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
-import java.util.function.Supplier;
 import java.util.function.ToLongBiFunction;
 import java.util.function.UnaryOperator;
 import org.objectweb.asm.Opcodes;
@@ -23,13 +23,13 @@ import org.objectweb.asm.Opcodes;
  * For {@code int sum(DeviceBuffer values, int count)}, it writes:
  *
  * {@snippet :
- * Object frame = makersFrame.get();
+ * Object frame = CALL.apply(caller);
  * VALUES.accept(frame, values);
  * COUNT.accept(frame, (long) count);
  * return (int) SUM.applyAsLong(frame, null);
  * }
  *
- * <p>The constants are the parts of a {@link Call}: two {@link Parameter}s and an {@link Rpc}.
+ * <p>The constants are a {@link Call} and its parts: two {@link Parameter}s and an {@link Rpc}.
  */
 final class BoundInterface {
     private static final AtomicLong OPENERS = new AtomicLong();
@@ -47,7 +47,7 @@ final class BoundInterface {
 
     private BoundInterface() {}
 
-    /** {@return what makes an instance from a {@link Caller.Frame}} Instances print as the interface's name and methods. */
+    /** {@return what makes an instance from a {@link Caller}} Instances print as the interface's name and methods. */
     static UnaryOperator<Object> define(Class<?> contract, Map<Method, Call> calls) {
         HiddenClass bound = new HiddenClass(contract.getName() + "$Bound", contract);
         Set<String> names = new TreeSet<>();
@@ -63,9 +63,9 @@ final class BoundInterface {
     }
 
     private static void write(HiddenClass.Body body, MethodType type, Call call) {
+        body.constant(Function.class, call);
         body.state();
-        body.cast(Supplier.class);
-        body.invoke(Supplier.class, "get", methodType(Object.class));
+        body.invoke(Function.class, "apply", methodType(Object.class, Object.class));
         int index = call.hasLeading() ? 1 : 0;
         for (Parameter parameter : call.parameters()) {
             Class<?> javaType = type.parameterType(index);

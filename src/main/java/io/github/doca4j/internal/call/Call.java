@@ -7,16 +7,19 @@ import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Java signature that has been found to match a C function's, and the steps of calling it: take a frame from the
- * {@link Caller}, have each parameter put its argument there, and hand the frame to the target.
+ * A Java signature that has been found to match a C function's, and the steps of calling it: make a
+ * {@link Frame}, have each parameter put its argument there, and hand the frame to the target.
  *
  * @param target an {@link Rpc} or a {@link KernelLaunch}
  * @param hasLeading whether a timeout or a launch comes before the C function's arguments
+ * @param words how many words the arguments take
  */
-record Call(Object target, boolean hasLeading, List<Parameter> parameters) {
+record Call(Object target, boolean hasLeading, List<Parameter> parameters, int words)
+        implements Function<Object, Object> {
     /** Throws an {@link IllegalArgumentException} with the reason, if the two do not match. */
     static Call of(CFunction function, long key, MethodType type, LaunchTypes launches) {
         Class<?> first = type.parameterCount() == 0 ? void.class : type.parameterType(0);
@@ -30,17 +33,20 @@ record Call(Object target, boolean hasLeading, List<Parameter> parameters) {
         boolean hasLeading = first == Duration.class || first == launches.description();
         List<Parameter> parameters = match(function, hasLeading ? type.dropParameterTypes(0, 1) : type);
         Class<?> result = type.returnType();
+        int words = function.parameters().stream()
+                .mapToInt(parameter -> VariadicCall.words(parameter.type()))
+                .sum();
         Downcall downcall = new Downcall(function, key);
         if (function.isRpc()) {
             if (!List.of(long.class, int.class, boolean.class, void.class).contains(result)) {
                 throw new IllegalArgumentException("an RPC's method returns long, int, boolean or void");
             }
-            return new Call(new Rpc(function.name(), downcall, result, hasLeading), hasLeading, parameters);
+            return new Call(new Rpc(function.name(), downcall, result, hasLeading), hasLeading, parameters, words);
         }
         if (result != launches.result() && result != void.class) {
             throw new IllegalArgumentException("a kernel's method returns Launched or void");
         }
-        return new Call(new KernelLaunch(function.name(), downcall, launches), hasLeading, parameters);
+        return new Call(new KernelLaunch(function.name(), downcall, launches), hasLeading, parameters, words);
     }
 
     private static List<Parameter> match(CFunction function, MethodType given) {
@@ -67,15 +73,21 @@ record Call(Object target, boolean hasLeading, List<Parameter> parameters) {
             return new Parameter.OfEnum(word, new EnumCodec(javaType, type, what));
         }
         if (type.isAggregate()) {
-            return new Parameter.OfStruct(word, VariadicCall.words(type), Codec.of(javaType, type, what));
+            return new Parameter.OfStruct(word, Codec.of(javaType, type, what));
         }
         Codec.requireHandle(javaType, type, what);
         return new Parameter.OfResource(word, what);
     }
 
+    /** {@return an empty frame, for a call from the {@link Caller}} */
+    @Override
+    public Object apply(Object caller) {
+        return new Frame((Caller) caller, words);
+    }
+
     /** Makes a call by name. {@link BoundInterface} writes the same steps without the loop and the boxes. */
     Object invoke(Caller caller, @Nullable Object leading, Object[] values) {
-        Object frame = caller.frame().get();
+        Object frame = apply(caller);
         for (int i = 0; i < values.length; i++) {
             parameters.get(i).accept(frame, values[i]);
         }

@@ -1,7 +1,7 @@
 package io.github.doca4j.internal.call;
 
-import io.github.doca4j.internal.context.LaunchPlan;
-import io.github.doca4j.internal.context.Submission;
+import io.github.doca4j.internal.launch.LaunchPlan;
+import io.github.doca4j.internal.launch.Submission;
 
 /** The public types of a launch, which stand in a layer above this one. */
 public interface LaunchTypes {

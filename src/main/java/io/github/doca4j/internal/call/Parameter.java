@@ -8,7 +8,7 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks one Java argument and puts it in a {@link Caller.Frame}. Bound interfaces stand in users' packages, so they reach
+ * Checks one Java argument and puts it in a {@link Frame}. Bound interfaces stand in users' packages, so they reach
  * this through the JDK's interfaces. The kinds are records, since the JIT treats the fields of those as constants.
  */
 sealed interface Parameter extends BiConsumer<Object, @Nullable Object> {
@@ -16,13 +16,13 @@ sealed interface Parameter extends BiConsumer<Object, @Nullable Object> {
     record OfInteger(int word, Integers.Conversion conversion) implements Parameter, ObjLongConsumer<Object> {
         @Override
         public void accept(Object frame, long value) {
-            ((Caller.Frame) frame).set(word, conversion.toC(value));
+            ((Frame) frame).set(word, conversion.toC(value));
         }
 
         @Override
         public void accept(Object frame, @Nullable Object value) {
             switch (Codec.present(value, conversion.what())) {
-                case BigInteger exact -> ((Caller.Frame) frame).set(word, conversion.exact(exact));
+                case BigInteger exact -> ((Frame) frame).set(word, conversion.exact(exact));
                 case Boolean flag -> accept(frame, flag ? 1L : 0L);
                 case Character character -> accept(frame, (long) character.charValue());
                 case Object number -> accept(frame, ((Number) number).longValue());
@@ -33,31 +33,23 @@ sealed interface Parameter extends BiConsumer<Object, @Nullable Object> {
     record OfEnum(int word, EnumCodec codec) implements Parameter {
         @Override
         public void accept(Object frame, @Nullable Object value) {
-            ((Caller.Frame) frame).set(word, codec.toC(value));
+            ((Frame) frame).set(word, codec.toC(value));
         }
     }
 
     record OfResource(int word, String what) implements Parameter {
         @Override
         public void accept(Object frame, @Nullable Object value) {
-            Arguments arguments = (Caller.Frame) frame;
+            Arguments arguments = (Frame) frame;
             arguments.set(word, arguments.admit((Owned) Codec.present(value, what)));
         }
     }
 
-    record OfStruct(int word, int words, Codec codec) implements Parameter {
+    record OfStruct(int word, Codec codec) implements Parameter {
         @Override
         public void accept(Object state, @Nullable Object value) {
-            Caller.Frame frame = (Caller.Frame) state;
-            for (int i = 0; i < words; i++) {
-                frame.set(word + i, 0);
-            }
-            frame.isBusy = true;
-            try {
-                codec.write(value, frame.struct(word), 0, frame);
-            } finally {
-                frame.isBusy = false;
-            }
+            Frame frame = (Frame) state;
+            codec.write(value, frame.struct(word), 0, frame);
         }
     }
 }

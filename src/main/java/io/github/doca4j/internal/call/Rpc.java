@@ -1,12 +1,11 @@
 package io.github.doca4j.internal.call;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.util.Objects.requireNonNull;
 
-import io.github.doca4j.internal.base.ContextLock;
 import io.github.doca4j.internal.base.Span;
-import io.github.doca4j.internal.context.Arguments;
 import io.github.doca4j.internal.context.Context;
-import io.github.doca4j.internal.sdk.Scratch;
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
@@ -18,40 +17,40 @@ import org.jspecify.annotations.Nullable;
  */
 record Rpc(String name, Downcall downcall, Class<?> result, boolean hasTimeout)
         implements ToLongBiFunction<Object, @Nullable Object> {
-    /** Takes a filled {@link Caller.Frame}, and the timeout if it has one. */
+    /** Takes a filled {@link Frame}, and the timeout if it has one. */
     @Override
     public long applyAsLong(Object state, @Nullable Object timeout) {
-        Caller.Frame frame = (Caller.Frame) state;
+        Frame frame = (Frame) state;
         // doca_dpa_rpc has no timeout, and would pin the carrier of a virtual thread.
         if (hasTimeout || Thread.currentThread().isVirtual()) {
             Duration limit = hasTimeout ? (Duration) requireNonNull(timeout, "timeout") : null;
-            return narrow(frame.worker().call(this, frame.copy(), limit));
+            return narrow(frame.caller.worker().call(this, frame, limit));
         }
         return narrow(call(frame));
     }
 
-    /** Makes the RPC on this thread, and returns its result. It allocates nothing. */
-    long call(Arguments arguments) {
-        Context context = arguments.context();
-        // Read before the lock, since loads that follow its atomic instruction wait for it.
-        ContextLock lock = context.lock();
-        long dpa = context.pointer();
-        long resultCell = context.resultCell();
-        long[] words = arguments.words();
+    /** Makes the RPC on this thread, and returns its result. */
+    long call(Frame frame) {
+        Context context = frame.context();
+        // Linking takes milliseconds, so it comes before the lock.
         Downcall.OfRpc dpaRpc = downcall.ofRpc();
         Span span = Span.ofRpc(name, context);
         boolean succeeded = false;
-        lock.lockFor(name);
+        context.lock().lock();
         try {
-            arguments.requireUsable();
-            int code = dpaRpc.call(dpa, downcall.key(), resultCell, words, arguments);
+            frame.caller.launches().submitMissed();
+            frame.requireUsable();
+            context.noteRpc(name);
+            MemorySegment cell = context.resultCell();
+            int code = dpaRpc.call(context.pointer(), downcall.key(), cell.address(), frame.words(), frame);
             if (code != 0) {
-                throw context.failedRpc(name, code, arguments);
+                throw context.failedRpc(name, code, frame);
             }
             succeeded = true;
-            return Scratch.longAt(resultCell);
+            return cell.get(JAVA_LONG, 0);
         } finally {
-            lock.unlock();
+            context.noteRpc(null);
+            context.lock().unlock();
             Span.end(span, succeeded);
         }
     }

@@ -7,7 +7,6 @@ import io.github.doca4j.internal.base.Daemons;
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.base.Locks;
 import io.github.doca4j.internal.base.Reflection;
-import io.github.doca4j.internal.context.Arguments;
 import io.github.doca4j.internal.context.Context;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
@@ -21,12 +20,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a context's RPCs on a platform thread, for callers that must not block in native code. */
-final class RpcWorker {
+public final class RpcWorker {
     /** Its thread exists only while RPCs keep coming. */
     private final ThreadPoolExecutor executor = new ThreadPoolExecutor(
             0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> Daemons.unstarted("rpc", work));
 
-    long call(Rpc rpc, Arguments arguments, @Nullable Duration timeout) {
+    long call(Rpc rpc, Frame arguments, @Nullable Duration timeout) {
         // Linking is no part of the timeout.
         var _ = rpc.downcall().ofRpc();
         Deadline deadline = timeout == null ? Deadline.never() : Deadline.after(timeout);

@@ -17,12 +17,8 @@ import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaError;
 import io.github.doca4j.DocaException;
 import io.github.doca4j.internal.app.AppImage;
-import io.github.doca4j.internal.base.ContextLock;
 import io.github.doca4j.internal.base.Deadline;
-import io.github.doca4j.internal.base.Logs;
-import io.github.doca4j.internal.base.Span;
-import io.github.doca4j.internal.load.Loader;
-import io.github.doca4j.internal.own.HostArenas;
+import io.github.doca4j.internal.own.Failure;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeGroup;
@@ -32,27 +28,27 @@ import io.github.doca4j.internal.own.ScopeMemory;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.internal.sdk.DeviceOutput;
 import io.github.doca4j.internal.sdk.EmulatorText;
-import io.github.doca4j.internal.sdk.HostLog;
 import io.github.doca4j.internal.sdk.Scratch;
 import io.github.doca4j.internal.sdk.Status;
 import io.github.doca4j.raw.doca_dpa_h;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A base DPA context: one process on the DPA. Its extensions and all their resources share its lock, its heap, its
- * launches and its fault state.
+ * A base DPA context: one process on the DPA. Its extensions and all their resources share its lock, its heap
+ * and its fault state.
  */
 public final class Context implements NodeGroup {
     private static final long STAGING_BYTES = 1 << 20;
@@ -73,33 +69,35 @@ public final class Context implements NodeGroup {
             Consumer<long[]> traces,
             @Nullable Node validation) {}
 
-    private final ContextLock lock;
+    private final Lock lock;
     private final AppImage app;
     private final Node base;
     private final Node device;
     private final long pointer;
-    private final boolean hasDeviceLimits = !Loader.libraries().isEmulator() || Loader.isStrictEmulator();
     private final Scratch result = new Scratch(Long.BYTES);
-    private final long resultCell = result.memory().address();
     private final DeviceOutput output;
     private final Faults faults;
-    private volatile long refusals;
+    private final HeapInUse heapInUse;
     private final ScopeMemory stagingMemory;
-    private final HostArenas hostArenas;
     private final int maxThreadsPerLaunch;
     private final Duration maxKernelRunTime;
-    private final Launches launches;
 
     /** What was given to RPCs that the driver gave up on, and whose code may still run. Guarded by the lock. */
     private final Set<Node> heldByLostRpcs = new HashSet<>();
 
     private @Nullable String lostRpc;
+
+    /** The RPC that holds the lock. Other threads read it without the lock, so it suits only messages. */
+    private @Nullable String runningRpc;
+
+    private volatile boolean hasAbandonedWork;
     private @Nullable MemorySegment staging;
     private volatile boolean hasPeers;
 
     /** Starts a context, and has the function wrap it while its node is still being built. */
     public static <T> T start(Options options, Function<Setup, T> wrap) {
-        ContextLock lock = new ContextLock();
+        // Fair, so that a thread which makes RPCs in a loop starves no other call.
+        Lock lock = new ReentrantLock(true);
         List<Node> needs =
                 options.validation == null ? List.of(options.device) : List.of(options.device, options.validation);
         return new NodeSpec("Dpa", needs).withLock(lock).create(setup -> {
@@ -108,7 +106,7 @@ public final class Context implements NodeGroup {
         });
     }
 
-    private Context(Setup setup, ContextLock lock, Options options) {
+    private Context(Setup setup, Lock lock, Options options) {
         this.lock = lock;
         app = options.app;
         device = options.device;
@@ -118,14 +116,14 @@ public final class Context implements NodeGroup {
         setup.afterClose(output::flush);
         // Left to the collector, the staging memory of closed contexts would pile up.
         stagingMemory = new ScopeMemory(setup);
-        hostArenas = new HostArenas(setup);
+
         MemorySegment dpa = startProcess(setup, options, output);
         pointer = dpa.address();
         faults = new Faults(this, output);
         // This ends the context's hold on the app: after all threads, and before the context goes.
         setup.onCloseStop("doca_dpa_stop", () -> doca_dpa_stop(dpa));
         setup.onCloseRun(faults::stopPolling);
-        launches = new Launches(this, setup);
+        heapInUse = new HeapInUse(this, setup);
         maxThreadsPerLaunch = (int)
                 setup.out("doca_dpa_get_max_threads_per_kernel", out -> doca_dpa_get_max_threads_per_kernel(dpa, out));
         maxKernelRunTime = Duration.ofSeconds(
@@ -175,7 +173,7 @@ public final class Context implements NodeGroup {
 
     /** Held for every call that takes the context, an RPC included. */
     @Override
-    public ContextLock lock() {
+    public Lock lock() {
         return lock;
     }
 
@@ -197,16 +195,6 @@ public final class Context implements NodeGroup {
         return pointer;
     }
 
-    /** {@return the address at which DOCA stores the result of an RPC} For the holder of the lock. */
-    public long resultCell() {
-        return resultCell;
-    }
-
-    /** {@return whether it keeps to the rules that only a device needs} The strict emulator asks for them too. */
-    public boolean hasDeviceLimits() {
-        return hasDeviceLimits;
-    }
-
     public DeviceOutput output() {
         return output;
     }
@@ -215,12 +203,23 @@ public final class Context implements NodeGroup {
         return faults;
     }
 
-    public Launches launches() {
-        return launches;
+    public HeapInUse heapInUse() {
+        return heapInUse;
     }
 
-    public HostArenas hostArenas() {
-        return hostArenas;
+    /** {@return where DOCA stores the result of an RPC} For the holder of the lock. */
+    public MemorySegment resultCell() {
+        return result.memory();
+    }
+
+    /** Records the RPC that the holder of the lock is making, or with null that it has ended. */
+    public void noteRpc(@Nullable String name) {
+        runningRpc = name;
+    }
+
+    /** Records that it is being closed under device code that will never be seen to end. */
+    public void noteAbandonedWork() {
+        hasAbandonedWork = true;
     }
 
     public int maxThreadsPerLaunch() {
@@ -243,14 +242,9 @@ public final class Context implements NodeGroup {
     public long admit(Owned resource) {
         Node node = Internals.node(resource);
         node.requireUsable();
-        share(node);
-        return Internals.forKernel(resource);
-    }
-
-    /** Like {@link #admit}, for a caller that checks later whether the resource is open. */
-    void share(Node node) {
         node.requireMemberOf(this);
         node.share();
+        return Internals.forKernel(resource);
     }
 
     public void check(String function, int code) {
@@ -260,18 +254,8 @@ public final class Context implements NodeGroup {
     }
 
     @Override
-    public synchronized void noteRefusal() {
-        refusals++;
-    }
-
-    /** {@return a count that grows whenever it faults, or something in it becomes unusable} */
-    long refusals() {
-        return refusals;
-    }
-
-    @Override
-    public boolean hasFaulted() {
-        return faults.hasFaulted();
+    public @Nullable Failure fault(boolean asksDoca) {
+        return faults.fault(asksDoca);
     }
 
     @Override
@@ -287,10 +271,8 @@ public final class Context implements NodeGroup {
         if (code != DocaError.DRIVER.code() || faults.poll()) {
             return failure("doca_dpa_rpc", code);
         }
-        if (hasDeviceLimits) {
-            lostRpc = name;
-            heldByLostRpcs.addAll(Node.withAllNamed(arguments.nodes()));
-        }
+        lostRpc = name;
+        heldByLostRpcs.addAll(Node.withAllNamed(arguments.nodes()));
         return Status.failure(
                 "doca_dpa_rpc",
                 code,
@@ -300,7 +282,10 @@ public final class Context implements NodeGroup {
 
     @Override
     public void requireDestroyable(Node node) {
-        if (lostRpc != null && base.isOpen() && (node.isExposed() || heldByLostRpcs.contains(node)) && !faults.poll()) {
+        if (lostRpc != null
+                && base.isOpen()
+                && (node.mayBeUsedUnnamed() || heldByLostRpcs.contains(node))
+                && !faults.poll()) {
             throw new DocaException("The driver gave up on the RPC " + lostRpc + ", which may still be using " + node
                     + ". It goes when " + base + " is closed.");
         }
@@ -308,24 +293,20 @@ public final class Context implements NodeGroup {
 
     /** {@return whether it is being closed under device code whose end nobody has seen} For the holder of the lock. */
     boolean isEndingUnderWork() {
-        return !base.isOpen() && (lostRpc != null || launches.wereAbandoned());
-    }
-
-    @Override
-    public Set<Node> awaitRelease(Set<Node> nodes, Deadline deadline, Consumer<RuntimeException> problems) {
-        return new LaunchesInTheWay(this, nodes).await(deadline, problems);
+        return !base.isOpen() && (lostRpc != null || hasAbandonedWork);
     }
 
     /** {@return the functions that have been started and not seen to end} */
     List<String> running() {
-        List<String> names = new ArrayList<>(launches.describePending());
-        lock.purpose().ifPresent(names::add);
-        return names;
+        return Stream.concat(Stream.of(base.describeWork()), Stream.ofNullable(runningRpc))
+                .filter(name -> !name.isEmpty())
+                .toList();
     }
 
     @Override
     public String describeCall() {
-        return "A call on " + base + lock.purpose().map(rpc -> " (" + rpc + ")").orElse("");
+        return "A call on " + base
+                + Optional.ofNullable(runningRpc).map(rpc -> " (" + rpc + ")").orElse("");
     }
 
     public void notePeer() {
@@ -341,7 +322,7 @@ public final class Context implements NodeGroup {
                 + output.lastError()
                         .map(line -> "A kernel last reported: " + line + ". ")
                         .orElse("")
-                + lock.purpose()
+                + Optional.ofNullable(runningRpc)
                         .map(rpc -> "The RPC " + rpc + " holds the context. ")
                         .orElse("")
                 + advice + " "
@@ -352,72 +333,10 @@ public final class Context implements NodeGroup {
                 + output.logFile().getParent() + ". " + Status.DEBUG_TOOLS;
     }
 
-    /**
-     * Polls until the condition holds. Returns false at the deadline, and throws at a fault or an interrupt.
-     *
-     * @param guard the lock that the condition needs; waiting for it counts against the deadline
-     */
-    public boolean await(Lock guard, BooleanSupplier condition, Object awaited, Deadline deadline) {
-        Span span = Span.ofWait(awaited);
-        boolean reached = false;
-        try {
-            reached = poll(() -> holds(guard, condition, awaited, deadline), awaited, deadline);
-            return reached;
-        } finally {
-            Span.end(span, reached);
-        }
-    }
-
-    private static boolean holds(Lock guard, BooleanSupplier condition, Object awaited, Deadline deadline) {
-        if (!deadline.lockFor(guard, awaited)) {
-            return false;
-        }
-        try {
-            return condition.getAsBoolean();
-        } finally {
-            guard.unlock();
-        }
-    }
-
-    private boolean poll(BooleanSupplier condition, Object awaited, Deadline deadline) {
-        while (!condition.getAsBoolean()) {
-            boolean inTime = deadline.pauseFor(awaited);
-            if (!inTime || deadline.isSlow() || faults.hasFaulted()) {
-                if (awaited instanceof Owned resource) {
-                    Internals.node(resource).requireNotLost();
-                }
-                boolean faulted = faults.poll();
-                // The work may have ended just before the fault or the deadline.
-                if (faulted || !inTime) {
-                    if (condition.getAsBoolean()) {
-                        return true;
-                    }
-                    faults.requireHealthy();
-                    return false;
-                }
-            }
-        }
-        return true;
-    }
-
-    /**
-     * Does for each open context what the end of the process would not: it lets launches end, delivers logs and removes
-     * files. It destroys nothing, since the application's own shutdown hooks run at the same time.
-     */
-    public static void prepareForExit(Deadline deadline) {
-        for (Context context : OPEN) {
-            // A close that has failed has reported its launches already.
-            if (context.base.isOpen()) {
-                new LaunchesInTheWay(context, Set.of(context.base))
-                        .await(
-                                deadline,
-                                problem -> HostLog.report(() -> Logs.warn("At exit: " + problem.getMessage())));
-            }
-            context.output.removeFiles();
-        }
-        Deadline forLogs = Deadline.after(Duration.ofSeconds(2));
-        OPEN.forEach(context -> context.output.flush(forLogs));
-        HostLog.flush(forLogs);
+    /** Delivers the logs of each open context and removes its files, which the end of the process would not. */
+    static void prepareForExit(Deadline deadline) {
+        OPEN.forEach(context -> context.output.removeFiles());
+        OPEN.forEach(context -> context.output.flush(deadline));
     }
 
     @Override

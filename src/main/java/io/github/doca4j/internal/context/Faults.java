@@ -5,6 +5,7 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_peek_at_last_error;
 import io.github.doca4j.DeviceFaultException;
 import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaError;
+import io.github.doca4j.internal.own.Failure;
 import io.github.doca4j.internal.sdk.DeviceOutput;
 import io.github.doca4j.internal.sdk.Status;
 import java.nio.file.Path;
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class Faults {
     private static final String PEEK = "doca_dpa_peek_at_last_error";
 
-    private record Fault(String advice, @Nullable Path crashFile) {}
+    /** @param failure what all work that the fault has ended shares, so that the program need be told only once */
+    private record Fault(String advice, @Nullable Path crashFile, Failure failure) {}
 
     private final Context context;
     private final DeviceOutput output;
@@ -40,14 +42,33 @@ public final class Faults {
                 if (isRunning
                         && !hasFaulted()
                         && doca_dpa_peek_at_last_error(context.base().pointer()) == DocaError.BAD_STATE.code()) {
-                    fault = describe();
-                    context.noteRefusal();
+                    Fault found = describe();
+                    context.base().keepForClose(found.failure);
+                    fault = found;
                 }
             } finally {
                 context.lock().unlock();
             }
         }
         return hasFaulted();
+    }
+
+    @Nullable
+    Failure fault(boolean asksDoca) {
+        if (asksDoca) {
+            poll();
+        }
+        Fault known = fault;
+        return known == null ? null : known.failure;
+    }
+
+    /** Like {@link #poll}, for a caller that tells the program. */
+    public boolean pollAndReport() {
+        Failure failure = fault(true);
+        if (failure != null) {
+            var _ = failure.report();
+        }
+        return failure != null;
     }
 
     /** Asks one last time, before the context is stopped. */
@@ -59,12 +80,15 @@ public final class Faults {
     private Fault describe() {
         Path file = output.crashFile();
         List<String> running = context.running();
-        return new Fault(
-                output.describeCrash(file) + "\n"
-                        + (running.isEmpty() ? "" : "Running: " + String.join(", ", running) + ". ")
-                        + "The DPA context has had a fatal error and can only be closed. Check the kernel for a bad address, a stack overflow or a run past the watchdog. "
-                        + Status.DEBUG_TOOLS,
-                file);
+        String advice = output.describeCrash(file) + "\n"
+                + (running.isEmpty() ? "" : "Running: " + String.join(", ", running) + ". ")
+                + "The DPA context has had a fatal error and can only be closed. Check the kernel for a bad address, a stack overflow or a run past the watchdog. "
+                + Status.DEBUG_TOOLS;
+        return new Fault(advice, file, new Failure(exception(PEEK, DocaError.BAD_STATE.code(), advice, file)));
+    }
+
+    private static DeviceFaultException exception(String function, int code, String advice, @Nullable Path crashFile) {
+        return new DeviceFaultException(function, code, Status.description(code), advice, crashFile);
     }
 
     public void requireHealthy() {
@@ -73,11 +97,11 @@ public final class Faults {
         }
     }
 
+    /** {@return the exception for a failed call, which the caller throws at the program} */
     DocaCallException failure(String function, int code) {
-        poll();
-        Fault known = fault;
+        Fault known = pollAndReport() ? fault : null;
         return known == null
                 ? Status.failure(function, code)
-                : new DeviceFaultException(function, code, Status.description(code), known.advice, known.crashFile);
+                : exception(function, code, known.advice, known.crashFile);
     }
 }

@@ -3,11 +3,12 @@ package io.github.doca4j.internal.context;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_d2h_memcpy;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_h2d_memcpy;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_mem_alloc;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_mem_free;
 
 import io.github.doca4j.internal.base.Span;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.sdk.Out;
+import io.github.doca4j.internal.sdk.Status;
 import java.lang.foreign.MemorySegment;
 
 /** Allocation in the DPA heap and copies to and from it, for every resource that lives there. */
@@ -16,12 +17,22 @@ public final class Heap {
 
     /** Gives a node that is being built its memory. DOCA refuses an empty allocation, so that takes one byte. */
     public static long allocate(Setup setup, long byteSize) {
-        Context context = Context.of(setup.node());
-        MemorySegment dpa = context.base().pointer();
-        long address = setup.out("doca_dpa_mem_alloc", out -> doca_dpa_mem_alloc(dpa, Math.max(1, byteSize), out));
-        // What device code may still reach goes with the context.
-        setup.onCloseUnlessFaulted(
-                "doca_dpa_mem_free", () -> context.isEndingUnderWork() ? 0 : doca_dpa_mem_free(dpa, address));
+        Node node = setup.node();
+        Context context = Context.of(node);
+        HeapInUse inUse = context.heapInUse();
+        var _ = inUse.freeUnused();
+        long address = Out.value(
+                "doca_dpa_mem_alloc",
+                out -> doca_dpa_mem_alloc(context.base().pointer(), Math.max(1, byteSize), out),
+                (function, code) -> {
+                    if (code != 0
+                            && !inUse.explain().isEmpty()
+                            && !context.faults().poll()) {
+                        throw Status.failure(function, code, inUse.explain());
+                    }
+                    context.check(function, code);
+                });
+        setup.onCloseUnlessFaulted("doca_dpa_mem_free", () -> inUse.free(node, address, byteSize));
         return address;
     }
 

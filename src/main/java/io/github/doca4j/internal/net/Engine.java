@@ -17,6 +17,7 @@ import io.github.doca4j.internal.base.Reflection;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.ScopeMemory;
 import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.work.Wait;
 import io.github.doca4j.raw.doca_pe_h;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -84,10 +85,14 @@ public final class Engine<R> {
     public void start(Setup setup, MemorySegment context) {
         node.check("doca_ctx_start", doca_ctx_start(context));
         setup.onClose("doca_ctx_stop", () -> stop(context, _ -> {}));
-        Deadline deadline = Deadline.after(STATE_TIMEOUT);
-        while (DocaCtx.state(context) == DOCA_CTX_STATE_STARTING() && deadline.pause()) {
+        Wait.Goal hasStarted = (_, _) -> {
+            if (DocaCtx.state(context) != DOCA_CTX_STATE_STARTING()) {
+                return Wait.Look.DONE;
+            }
             doca_pe_progress(engine);
-        }
+            return Wait.Look.STILL;
+        };
+        var _ = Wait.uninterruptibly(hasStarted, Deadline.after(STATE_TIMEOUT));
     }
 
     /** Takes a new task, to be freed when the context stops at the latest. */
@@ -134,19 +139,13 @@ public final class Engine<R> {
         if (code != 0 && code != DocaError.IN_PROGRESS.code()) {
             return code;
         }
-        Deadline deadline = Deadline.after(STATE_TIMEOUT);
-        while (true) {
-            List.copyOf(idle).forEach(this::free);
-            Optional<Outcome<R>> ended = next();
-            ended.ifPresent(onEnd);
-            if (ended.isEmpty()) {
-                if (DocaCtx.isIdle(context)) {
-                    return 0;
-                }
-                if (!deadline.pause()) {
-                    return DocaError.TIME_OUT.code();
-                }
+        Wait.Goal isIdle = (_, _) -> {
+            for (Optional<Outcome<R>> ended = next(); ended.isPresent(); ended = next()) {
+                onEnd.accept(ended.get());
             }
-        }
+            List.copyOf(idle).forEach(this::free);
+            return DocaCtx.isIdle(context) ? Wait.Look.DONE : Wait.Look.STILL;
+        };
+        return Wait.uninterruptibly(isIdle, Deadline.after(STATE_TIMEOUT)) ? 0 : DocaError.TIME_OUT.code();
     }
 }

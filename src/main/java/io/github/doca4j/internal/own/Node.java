@@ -75,9 +75,15 @@ public final class Node {
     volatile @Nullable Runnable stopRunning;
     volatile @Nullable Consumer<Deadline> afterClose;
 
+    /** The work that it has accepted. That work can also use its dependents. */
+    volatile @Nullable InFlight work;
+
+    /** The failures of its work, for its close to throw unless something else has. Guarded by GRAPH. */
+    final List<Failure> failures = new ArrayList<>(0);
+
     volatile State state = State.OPEN;
 
-    /** Why new work may not use it, or null. Only {@link #refuse} sets it. */
+    /** Why new work may not use it, or null. */
     volatile @Nullable String refusal;
 
     /** What its refusal goes back to, if that is the loss of a peer. It is set before the refusal. */
@@ -91,6 +97,7 @@ public final class Node {
 
     private volatile boolean stopped;
     private volatile boolean exposed;
+    private volatile boolean wasNamed;
     private volatile boolean shared;
 
     Node(NodeSpec spec) {
@@ -205,27 +212,19 @@ public final class Node {
             requireAlive();
             written.forEach(Node::requireUsable);
             Set<Node> kept = new HashSet<>(named);
-            // A launch may have read an earlier name and still be using it.
-            names.stream().filter(earlier -> !kept.contains(earlier)).forEach(Node::expose);
+            // Device code may have read an earlier name and still be using it.
+            names.stream().filter(earlier -> !kept.contains(earlier)).forEach(earlier -> earlier.wasNamed = true);
             forgetNames();
             names = List.copyOf(named);
             names.forEach(other -> other.namers.add(this));
             if (state == State.OPEN) {
-                refuse(refusalByNames());
+                refusal = refusalByNames();
                 isQuiet &= refusal != null;
                 if (refusal == null) {
                     loss = null;
                 }
             }
         });
-    }
-
-    /** Sets why it takes no work, or with null that it does again. */
-    void refuse(@Nullable String reason) {
-        refusal = reason;
-        if (reason != null && group != null) {
-            group.noteRefusal();
-        }
     }
 
     private @Nullable String refusalByNames() {
@@ -286,6 +285,11 @@ public final class Node {
         }
     }
 
+    /** {@return the fault of its context, if it has one} See {@link NodeGroup#fault}. */
+    public @Nullable Failure fault(boolean asksDoca) {
+        return group == null ? null : group.fault(asksDoca);
+    }
+
     /** Takes the lock for a call on the node itself. That is allowed while a close still waits for work to end. */
     public void enter() {
         lock.lock();
@@ -327,9 +331,40 @@ public final class Node {
 
     /** For waits, which go on while an ordinary close lets work end. What a lost peer owes will never come. */
     public void requireNotLost() {
-        if (loss != null) {
+        if (isLost()) {
             requireUsable();
         }
+    }
+
+    /** {@return whether it is being closed for the loss of a peer} */
+    public boolean isLost() {
+        return loss != null;
+    }
+
+    /** {@return why it takes no new work, as an exception} For a node that has begun to refuse work. */
+    public RuntimeException refused() {
+        String reason = refusal;
+        return refused(reason == null ? "is closed" : reason);
+    }
+
+    /** Has its close throw the failure, unless the program has been told by then. */
+    public void keepForClose(Failure failure) {
+        Locks.run(GRAPH, () -> {
+            // Work fails in runs with one cause, and waits report it soon after, so the last entry is the one to look
+            // at.
+            while (!failures.isEmpty() && failures.getLast().isReported()) {
+                failures.removeLast();
+            }
+            if (failures.isEmpty() || !failures.getLast().isSameAs(failure)) {
+                failures.add(failure);
+            }
+        });
+    }
+
+    /** {@return its unfinished work for a message, or an empty string} */
+    public String describeWork() {
+        InFlight accepted = work;
+        return accepted == null ? "" : accepted.describe();
     }
 
     private IllegalStateException refused(String reason) {
@@ -372,13 +407,18 @@ public final class Node {
         return now == State.OPEN || now == State.CLOSING;
     }
 
-    /** Records that its raw address is known, so that any launch might use it. */
+    /** Records that its raw address is known, so that any device code might use it. */
     public void expose() {
         exposed = true;
     }
 
     public boolean isExposed() {
         return exposed;
+    }
+
+    /** {@return whether device code may be using it although no argument or struct names it} */
+    public boolean mayBeUsedUnnamed() {
+        return exposed || wasNamed;
     }
 
     /** Records that device code or a peer has been given its handle. */

@@ -5,13 +5,11 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The native memory of one node. It knows whose memory a segment is, so that only such segments get registered. */
 public final class ScopeMemory {
-    /** For each arena, the node that owns a given address in it. */
-    static final Map<MemorySegment.Scope, LongFunction<@Nullable Node>> OWNERS = new ConcurrentHashMap<>();
+    private static final Map<MemorySegment.Scope, Node> OWNERS = new ConcurrentHashMap<>();
 
     private final Node node;
 
@@ -32,7 +30,7 @@ public final class ScopeMemory {
         return node.get(() -> {
             if (arena == null) {
                 arena = Arena.ofShared();
-                OWNERS.put(arena.scope(), _ -> node);
+                OWNERS.put(arena.scope(), node);
             }
             return arena;
         });
@@ -51,8 +49,7 @@ public final class ScopeMemory {
 
     /** {@return the node that allocated the segment} */
     public static Node owner(MemorySegment segment) {
-        LongFunction<@Nullable Node> owners = OWNERS.get(segment.scope());
-        Node owner = owners == null ? null : owners.apply(segment.address());
+        Node owner = OWNERS.get(segment.scope());
         if (owner == null) {
             throw new IllegalArgumentException(
                     "The segment is not from an open doca4j Scope, so it could be freed while the device writes to it. Allocate it with Doca.allocate or Scope.allocate, or use the unchecked call.");

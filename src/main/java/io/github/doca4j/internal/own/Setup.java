@@ -107,7 +107,13 @@ public final class Setup {
 
     /** Gives the close that destroys the node something to do at its end, when it holds no lock any more. */
     public void afterClose(Consumer<Deadline> action) {
-        node.afterClose = action;
+        Consumer<Deadline> earlier = node.afterClose;
+        node.afterClose = earlier == null ? action : action.andThen(earlier);
+    }
+
+    /** Has every close of the node, or of a dependent, ask for the work that is in its way. */
+    public void accepts(InFlight work) {
+        node.work = work;
     }
 
     /** Says how to stop the device from running this node's code, before something that it names goes. */

@@ -1,7 +1,6 @@
 package io.github.doca4j.internal.own;
 
 import io.github.doca4j.CloseException;
-import io.github.doca4j.DeviceFaultException;
 import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaException;
 import io.github.doca4j.DocaTimeoutException;
@@ -14,7 +13,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -46,7 +44,12 @@ public final class Teardown {
     /** What must stay, since work can still reach it or DOCA has refused to destroy it. */
     private final Set<Node> blocked = new HashSet<>();
 
+    /** Why nodes have had to stay. */
     private final List<RuntimeException> failures = new ArrayList<>();
+
+    /** Why work has been lost. */
+    private final List<RuntimeException> losses = new ArrayList<>();
+
     private final List<Consumer<Deadline>> afterwards = new ArrayList<>();
 
     private Teardown(Deadline deadline, Set<Node> unstoppable) {
@@ -109,19 +112,62 @@ public final class Teardown {
         }
     }
 
+    /**
+     * For the end of the process: waits for the work below an open node, and tells of what is left or has failed unseen.
+     * It refuses and destroys nothing.
+     */
+    public static void drain(Node root, Deadline deadline, Consumer<RuntimeException> problems) {
+        for (Node node : Locks.get(Node.GRAPH, () -> Graphs.dependentsFirst(root))) {
+            InFlight work = node.work;
+            // A close that has failed has reported its work already.
+            InFlight.Rest rest = work != null && node.isOpen() ? work.drain(deadline) : null;
+            if (rest != null) {
+                problems.accept(rest.reason());
+            }
+            Locks.get(Node.GRAPH, () -> unreported(node)).forEach(failure -> problems.accept(failure.exception()));
+        }
+    }
+
+    /** The loss of a peer is reported as that loss, and not again for each piece of work that it has ended. */
+    private static List<Failure> unreported(Node node) {
+        return node.failures.isEmpty() || node.isLost()
+                ? List.of()
+                : node.failures.stream()
+                        .filter(failure -> !failure.isReported())
+                        .toList();
+    }
+
     private void run(Node root) {
         Locks.run(Node.GRAPH, () -> mark(root));
-        awaitLaunches();
+        Locks.get(Node.GRAPH, this::routesByWork).forEach(this::finish);
         routes.keySet().forEach(this::stopThread);
         Locks.run(Node.GRAPH, this::noteQuietRoutes);
         doomed.forEach(this::destroy);
         afterwards.forEach(action -> action.accept(deadline));
+        Locks.run(Node.GRAPH, this::claimFailures);
         List<String> survivors = doomed.stream()
                 .filter(node -> node.state != Node.State.CLOSED)
                 .map(Node::toString)
                 .toList();
         if (!survivors.isEmpty()) {
-            throw report(root, survivors);
+            throw reportSurvivors(root, survivors);
+        }
+        if (!losses.isEmpty()) {
+            throw report(
+                    "%s is closed, but its work has failed. %s"
+                            .formatted(root, losses.getFirst().getMessage()),
+                    survivors,
+                    losses);
+        }
+    }
+
+    private void claimFailures() {
+        for (Node node : doomed) {
+            for (Failure failure : unreported(node)) {
+                if (failure.claim()) {
+                    losses.add(failure.exception());
+                }
+            }
         }
     }
 
@@ -131,7 +177,7 @@ public final class Teardown {
         for (Node node : doomed) {
             if (node.isOpen()) {
                 node.state = Node.State.CLOSING;
-                node.refuse("is closed");
+                node.refusal = "is closed";
             }
             routes.put(node, node.names);
         }
@@ -148,7 +194,7 @@ public final class Teardown {
         for (Node namer; (namer = next.poll()) != null; ) {
             if (!namer.isQuiet && routes.putIfAbsent(namer, namer.names) == null) {
                 if (namer.isOpen()) {
-                    namer.refuse("refers to " + closing + ", which is closed");
+                    namer.refusal = "refers to " + closing + ", which is closed";
                 }
                 next.addAll(namer.namers);
             }
@@ -165,15 +211,26 @@ public final class Teardown {
         Graphs.extend(blocked, inUse, node -> routes.getOrDefault(node, List.of()));
     }
 
-    private void awaitLaunches() {
-        Map<NodeGroup, Set<Node>> byContext = new HashMap<>();
-        for (Node node : routes.keySet()) {
-            NodeGroup context = node.group();
-            if (context != null) {
-                byContext.computeIfAbsent(context, _ -> new HashSet<>()).add(node);
+    /** {@return the routes that each node's work can use: that node, and all that was created on it} */
+    private Map<InFlight, Set<Node>> routesByWork() {
+        Map<InFlight, Set<Node>> byWork = new LinkedHashMap<>();
+        for (Node route : routes.keySet()) {
+            for (Node node = route; node != null; node = node.needs.isEmpty() ? null : node.needs.getFirst()) {
+                InFlight work = node.work;
+                if (work != null) {
+                    byWork.computeIfAbsent(work, _ -> new HashSet<>()).add(route);
+                }
             }
         }
-        byContext.forEach((context, nodes) -> block(context.awaitRelease(nodes, deadline, failures::add)));
+        return byWork;
+    }
+
+    private void finish(InFlight work, Set<Node> nodes) {
+        InFlight.Rest rest = work.finish(nodes, deadline);
+        if (rest != null) {
+            (rest.inUse().isEmpty() ? losses : failures).add(rest.reason());
+            block(rest.inUse());
+        }
     }
 
     /** A thread is stopped only if something that it can reach is going to be destroyed. */
@@ -270,15 +327,13 @@ public final class Teardown {
         }
         node.state = Node.State.DESTROYING;
         for (Node.Step step; (step = node.steps.peek()) != null; node.steps.pop()) {
-            if (step.mootAfterFault() && context != null && context.hasFaulted()) {
+
+            if (step.mootAfterFault() && node.fault(false) != null) {
                 continue;
             }
-            try {
-                node.check(step.function(), step.call().getAsInt());
-            } catch (DeviceFaultException fault) {
-                if (!step.mootAfterFault()) {
-                    throw fault;
-                }
+            int code = step.call().getAsInt();
+            if (code != 0 && !(step.mootAfterFault() && node.fault(true) != null)) {
+                node.check(step.function(), code);
             }
         }
         Locks.run(Node.GRAPH, node::leaveGraph);
@@ -288,19 +343,25 @@ public final class Teardown {
         }
     }
 
-    private CloseException report(Node root, List<String> survivors) {
+    private CloseException reportSurvivors(Node root, List<String> survivors) {
         String names = String.join(", ", survivors.subList(0, Math.min(survivors.size(), NAMES_IN_MESSAGE)))
                 + (survivors.size() > NAMES_IN_MESSAGE
                         ? " and " + (survivors.size() - NAMES_IN_MESSAGE) + " more"
                         : "");
-        RuntimeException first =
-                failures.isEmpty() ? new DocaException("Another thread is closing them.") : failures.getFirst();
-        CloseException exception = new CloseException(
+        if (failures.isEmpty()) {
+            failures.add(new DocaException("Another thread is closing them."));
+        }
+        failures.addAll(losses);
+        return report(
                 "Could not close %s. %s Still alive: %s. Closing can be tried again."
-                        .formatted(root, first.getMessage(), names),
+                        .formatted(root, failures.getFirst().getMessage(), names),
                 survivors,
-                first);
-        failures.stream().skip(1).limit(NAMES_IN_MESSAGE).forEach(exception::addSuppressed);
+                failures);
+    }
+
+    private static CloseException report(String message, List<String> survivors, List<RuntimeException> reasons) {
+        CloseException exception = new CloseException(message, survivors, reasons.getFirst());
+        reasons.stream().skip(1).limit(NAMES_IN_MESSAGE).forEach(exception::addSuppressed);
         return exception;
     }
 }

@@ -1,7 +1,5 @@
 package io.github.doca4j.internal.sdk;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -10,7 +8,6 @@ import java.lang.foreign.MemorySegment;
  * references to it; the owner must therefore be used again after each call, as unlocking does.
  */
 public final class Scratch {
-    private static final MemorySegment EVERYTHING = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
     @SuppressWarnings("UnusedVariable") // The collector frees the memory once this is unreachable.
     private final MemorySegment owned;
@@ -20,11 +17,6 @@ public final class Scratch {
     public Scratch(long bytes) {
         owned = Arena.ofAuto().allocate(bytes, 64);
         memory = MemorySegment.ofAddress(owned.address()).reinterpret(bytes);
-    }
-
-    /** Reads scratch memory by its address, without the loads that reaching its segment takes. */
-    public static long longAt(long address) {
-        return EVERYTHING.get(JAVA_LONG_UNALIGNED, address);
     }
 
     public MemorySegment memory() {

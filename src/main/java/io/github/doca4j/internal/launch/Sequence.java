@@ -1,7 +1,8 @@
-package io.github.doca4j.internal.context;
+package io.github.doca4j.internal.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.doca4j.internal.context.EventSide;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,4 +1,4 @@
-package io.github.doca4j.internal.context;
+package io.github.doca4j.internal.launch;
 
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;

@@ -1,11 +1,14 @@
-package io.github.doca4j.internal.context;
+package io.github.doca4j.internal.launch;
 
 import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_destroy;
 import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_get;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.context.EventSide;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.sdk.Scratch;
+import io.github.doca4j.internal.sdk.Status;
 import io.github.doca4j.raw.doca_sync_event_h;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -41,7 +44,7 @@ final class OwnEvents {
 
         /** Reads a counter whose subscriber is the host. It lies in host memory, so that is no call on the context. */
         long read() {
-            context.check("doca_sync_event_get", doca_sync_event_get(pointer, cell.memory()));
+            Status.check("doca_sync_event_get", doca_sync_event_get(pointer, cell.memory()));
             return cell.memory().get(JAVA_LONG, 0);
         }
 

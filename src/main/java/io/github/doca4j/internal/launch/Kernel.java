@@ -1,4 +1,6 @@
-package io.github.doca4j.internal.context;
+package io.github.doca4j.internal.launch;
+
+import io.github.doca4j.internal.context.Arguments;
 
 /** A kernel that DOCA's variadic launch function has been linked for. */
 public interface Kernel {

@@ -1,12 +1,16 @@
-package io.github.doca4j.internal.context;
+package io.github.doca4j.internal.launch;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.internal.app.AppImage;
 import io.github.doca4j.internal.base.Reflection;
+import io.github.doca4j.internal.context.Arguments;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.context.EventSide;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.sdk.Status;
 import io.github.doca4j.internal.sdk.VariadicFunction;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayDeque;
@@ -22,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * sets the host's event.
  */
 final class Submitter {
-    /** More than a device can have in flight. Only the emulator's default mode ever needs more. */
+    /** As many as can be in flight by default. Only a raised limit on launched threads needs more. */
     private static final int MAX_IDLE_SLOTS = 128;
 
     private static final class Relay {
@@ -109,7 +113,7 @@ final class Submitter {
                 end.count(),
                 launch.plan.threads(),
                 arguments);
-        context.check(VariadicFunction.LAUNCH.cName(), code);
+        Status.check(VariadicFunction.LAUNCH.cName(), code);
     }
 
     /** Submits the relays of a kernel that DOCA has taken, if it has any. */
@@ -154,7 +158,7 @@ final class Submitter {
         } catch (Throwable e) {
             throw Reflection.unchecked(e);
         }
-        context.check(VariadicFunction.LAUNCH.cName(), code);
+        Status.check(VariadicFunction.LAUNCH.cName(), code);
     }
 
     /** Takes back the slot of a launch that has ended. This needs only the lock of the launches. */

@@ -1,0 +1,19 @@
+package io.github.doca4j.internal.call;
+
+import io.github.doca4j.internal.context.Arguments;
+import io.github.doca4j.internal.own.Owned;
+
+/** One call while its arguments are filled in, and until it is made. */
+final class Frame extends Arguments implements Codec.Admission {
+    final Caller caller;
+
+    Frame(Caller caller, int words) {
+        super(caller.target(), words);
+        this.caller = caller;
+    }
+
+    @Override
+    public long admit(Owned resource, long offset) {
+        return admit(resource);
+    }
+}

@@ -25,8 +25,8 @@ class InitCommandTest {
                 .doesNotContain("com.example");
         compile(project).succeed();
         Path kernels = project.resolve("src/main/c/kernels.c");
-        Files.writeString(kernels, Files.readString(kernels).replace("int32_t factor;", "int32_t factor, spare;"));
-        compile(project).fail(1, "Main.java", "KernelsTest.java", "Step");
+        Files.writeString(kernels, Files.readString(kernels).replace("factor", "scale"));
+        compile(project).fail(1, "Main.java", "KernelsTest.java", "withFactor");
     }
 
     private Invocation compile(Path project) {

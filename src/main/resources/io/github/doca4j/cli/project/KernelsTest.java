@@ -19,9 +19,8 @@ class KernelsTest {
     @Test
     void eachValueTakesTheStep(@App("kernels") Dpa dpa) {
         DeviceBuffer values = dpa.upload(new long[] {1, -2, 3});
-        dpa.bind(Kernels.class)
-                .applyStep(Launch.threads(3), values, new Kernels.Step(10, 2))
-                .await(Duration.ofSeconds(5));
+        Kernels.Step step = Kernels.Step.zero().withFactor(10).withAddedTerm(2);
+        dpa.bind(Kernels.class).applyStep(Launch.threads(3), values, step).await(Duration.ofSeconds(5));
         assertArrayEquals(new long[] {12, -18, 32}, values.toLongArray());
     }
 

@@ -15,8 +15,8 @@ public final class Main {
             Dpa dpa = doca.dpaDevice().startDpa(Kernels.app());
             Kernels kernels = dpa.bind(Kernels.class);
             DeviceBuffer values = dpa.upload(new long[] {1, 2, 3});
-            kernels.applyStep(Launch.threads(3), values, new Kernels.Step(10, 2))
-                    .await(Duration.ofSeconds(5));
+            Kernels.Step step = Kernels.Step.zero().withFactor(10).withAddedTerm(2);
+            kernels.applyStep(Launch.threads(3), values, step).await(Duration.ofSeconds(5));
             System.out.println("The total is " + kernels.total(values, 3) + ", on " + doca.backend());
         }
     }

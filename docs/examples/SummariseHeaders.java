@@ -18,8 +18,8 @@ public class SummariseHeaders {
             int ttl,
             int protocol,
             short checksum,
-            byte[] source,
-            byte[] destination) {}
+            int source,
+            int destination) {}
 
     /** Of the union in C, it has the member {@code flags}. */
     record Tcp(
@@ -45,8 +45,8 @@ public class SummariseHeaders {
 
     public static void main(String[] args) {
         short none = 0;
-        byte[] client = {10, 0, 0, 1};
-        byte[] server = {10, 0, 0, 2};
+        int client = Integer.reverseBytes(0x0a_00_00_01);
+        int server = Integer.reverseBytes(0x0a_00_00_02);
         Ipv4 ip = new Ipv4(4, 5, 0, 0, inNetworkOrder(140), none, none, 64, 6, none, client, server);
         Tcp tcp = new Tcp(inNetworkOrder(50_000), inNetworkOrder(443), 0, 0, 5, SYN, inNetworkOrder(1024), none, none);
         try (Doca doca = Doca.open()) {

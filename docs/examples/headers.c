@@ -9,7 +9,7 @@ struct ipv4 {
     uint16_t total_length, id, fragment;
     uint8_t ttl, protocol;
     uint16_t checksum;
-    uint8_t source[4], destination[4];
+    uint32_t source, destination;
 } __attribute__((packed));
 
 struct tcp {
@@ -41,7 +41,8 @@ static void summarise(const struct headers *packet, struct summary *summary) {
     summary->is_tcp = 1;
     summary->opens_connection = packet->tcp.syn && !packet->tcp.ack;
     summary->port = __builtin_bswap16(packet->tcp.destination_port);
-    summary->payload_bytes = __builtin_bswap16(packet->ip.total_length) - 4 * (packet->ip.ihl + packet->tcp.data_offset);
+    summary->payload_bytes =
+        __builtin_bswap16(packet->ip.total_length) - 4 * (packet->ip.ihl + packet->tcp.data_offset);
 }
 
 DOCA4J_STREAM_HANDLER(summarise, struct headers, struct summary);

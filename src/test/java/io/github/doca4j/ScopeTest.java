@@ -112,9 +112,7 @@ class ScopeTest extends DpaTest {
     void exitingClosesOpenScopesAndDoesNotWaitForStuckWork() {
         assertThat(Path.of(Child.java(LeavesScopeOpen.class).with("idle").succeed()))
                 .doesNotExist();
-        Commands.Result stuck = Child.java(LeavesScopeOpen.class, Child.LOG_TO_STDERR)
-                .with("stuck")
-                .run();
+        Commands.Result stuck = Child.java(LeavesScopeOpen.class).with("stuck").run();
         assertThat(stuck.status()).isZero();
         assertThat(stuck.errors()).contains("At exit", "idle");
     }

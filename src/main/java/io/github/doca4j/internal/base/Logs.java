@@ -38,7 +38,10 @@ public final class Logs {
         }
     }
 
-    /** For the notice that the backend is the emulator, which no configuration may hide from a user who expects a card. */
+    /**
+     * Falls back to stderr if the provider would drop the warning. That is for the notice that the backend is the emulator,
+     * which must reach a user who expects a card, and for the exit, when the provider's own shutdown hook may have stopped it.
+     */
     public static void warnVisibly(String message) {
         if (Log4jSetup.IS_ABSENT || library().isWarnEnabled()) {
             warn(message);

@@ -74,6 +74,7 @@ final class Round {
         c("ping_pong", "emulator.pingPong");
         collect(java(Probes.class, API_ONLY, "-Xmx512m"));
         collect(java(CheckerCost.class, API_ONLY, "-Xmx512m"));
+        collect(java(EditToResult.class, API_ONLY, "-Xmx512m"));
         for (int i = 0; i < STARTS * repeats; i++) {
             samples.add("start.emptyMillis", millisToFirstLine(FirstResult.Empty.class, API_ONLY));
             samples.add("start.firstResultMillis", millisToFirstLine(FirstResult.class, API_ONLY));

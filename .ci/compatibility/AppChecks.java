@@ -88,7 +88,12 @@ final class AppChecks {
             next = thread.newNotification();
             thread.run();
         }
-        dpa.call("wake", next);
+        // The earliest pipeline.c has an RPC of its own for this.
+        if (dpa.app().functions().stream().anyMatch(function -> function.name().equals("wake"))) {
+            dpa.call("wake", next);
+        } else {
+            next.wake();
+        }
         done.awaitAtLeast(1, ReleasedProgram.SOON);
         ReleasedProgram.expect("two DPA threads", 37L, value.toLongArray()[0]);
     }

@@ -11,18 +11,25 @@ import java.lang.module.ModuleDescriptor;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 
 /**
- * Writes a jar of the packages that a directory of classes exports, for japicmp. It leaves out the members and
- * supertypes that name an internal type, since users cannot reach those. Usage: PublicApi CLASSES JAR
+ * Writes a jar of the packages that a directory of classes exports, for japicmp. It keeps the classes and members whose
+ * names the manual shows, and leaves out those that name an internal type, since users cannot reach them.
+ * Usage: PublicApi CLASSES JAR MANUAL
  */
 public final class PublicApi {
+    private static final Set<String> SHOWN = new HashSet<>(Set.of("<init>"));
+
     private PublicApi() {}
 
     public static void main(String[] arguments) throws IOException {
         Path classes = Path.of(arguments[0]);
+        SHOWN.addAll(List.of(Files.readString(Path.of(arguments[2])).split("\\W+")));
         ModuleDescriptor module =
                 ModuleDescriptor.read(ByteBuffer.wrap(Files.readAllBytes(classes.resolve("module-info.class"))));
         try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(Path.of(arguments[1])))) {
@@ -38,14 +45,19 @@ public final class PublicApi {
         ClassFile format = ClassFile.of();
         try (var files = Files.newDirectoryStream(classes.resolve(directory), "*.class")) {
             for (Path file : files) {
-                jar.putNextEntry(new JarEntry(directory + "/" + file.getFileName()));
-                jar.write(format.transformClass(format.parse(file), PublicApi::copyUnlessInternal));
+                if (SHOWN.containsAll(List.of(
+                        file.getFileName().toString().replace(".class", "").split("\\$")))) {
+                    jar.putNextEntry(new JarEntry(directory + "/" + file.getFileName()));
+                    jar.write(format.transformClass(format.parse(file), PublicApi::copyIfPromised));
+                }
             }
         }
     }
 
-    private static void copyUnlessInternal(ClassBuilder copy, ClassElement element) {
+    private static void copyIfPromised(ClassBuilder copy, ClassElement element) {
         switch (element) {
+            case MethodModel method when !SHOWN.contains(method.methodName().stringValue()) -> {}
+            case FieldModel field when !SHOWN.contains(field.fieldName().stringValue()) -> {}
             case MethodModel method when isInternal(method.methodType().stringValue()) -> {}
             case FieldModel field when isInternal(field.fieldType().stringValue()) -> {}
             case Superclass parent

@@ -51,6 +51,15 @@ public abstract sealed class Mmap extends Resource permits HostMemory, DeviceMma
     /** {@return the address of its first byte, as kernels name it beside the handle} */
     public abstract long address();
 
+    /**
+     * {@return its {@code doca_dpa_dev_mmap_t}, for a kernel that declares that as a {@code uint64_t}} This is no
+     * address. A number does not keep the memory open, as passing the {@code Mmap} itself does.
+     */
+    public final long handle() {
+        Internals.node(this).requireUsable();
+        return Internals.forKernel(this);
+    }
+
     /** {@return its size in bytes} */
     public final long byteSize() {
         return byteSize;

@@ -58,6 +58,12 @@ public final class RemoteMemory extends Resource {
         return range.address();
     }
 
+    /** {@return its {@code doca_dpa_dev_mmap_t}, for a kernel that declares that as a {@code uint64_t}} This is no address. */
+    public long handle() {
+        Internals.node(this).requireUsable();
+        return Internals.forKernel(this);
+    }
+
     /** {@return its size in bytes} */
     public long byteSize() {
         return range.length();

@@ -102,3 +102,8 @@ doca_error_t doca_buf_set_data_len(struct doca_buf *buf, size_t data_len) {
     EMU_CALL(buf, EMU_BUF);
     return set_data(buf, buf->data, data_len);
 }
+
+doca_error_t doca_buf_reset_data_len(struct doca_buf *buf) {
+    EMU_CALL(buf, EMU_BUF);
+    return set_data(buf, buf->data, 0);
+}

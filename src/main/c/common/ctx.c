@@ -56,7 +56,7 @@ doca_error_t doca_ctx_set_datapath_on_dpa(struct doca_ctx *ctx, struct doca_dpa 
     CTX_CALL(ctx);
     EMU_LIVE(dpa_dev, EMU_DPA);
     EMU_IDLE(ctx);
-    EMU_REQUIRE(!ctx->dpa && !ctx->pe, BAD_STATE, "the context has a datapath already");
+    EMU_REQUIRE(!ctx->dpa, BAD_STATE, "the datapath is on a DPA already");
     emu_need(ctx, ctx->dpa = dpa_dev);
     return DOCA_SUCCESS;
 }
@@ -96,7 +96,7 @@ doca_error_t doca_pe_connect_ctx(struct doca_pe *pe, struct doca_ctx *ctx) {
     CTX_CALL(ctx);
     EMU_LIVE(pe, EMU_PE);
     EMU_IDLE(ctx);
-    EMU_REQUIRE(!ctx->dpa && !ctx->pe, NOT_PERMITTED, "the context has a datapath already");
+    EMU_REQUIRE(!ctx->pe, NOT_PERMITTED, "the context has a progress engine already");
     emu_need(ctx, ctx->pe = pe);
     return DOCA_SUCCESS;
 }

@@ -24,7 +24,7 @@ struct emu_task_pool {
 struct doca_ctx {
     struct emu_object object;
     enum doca_ctx_states state;
-    /* Its datapath is on one of these. */
+    /* Its datapath is on the DPA if it has one. It may have a progress engine even so, which then has no work. */
     struct doca_dpa *dpa;
     struct doca_pe *pe;
     union doca_data user_data;
@@ -74,6 +74,7 @@ static inline doca_error_t emu_pool_configure(const struct doca_ctx *ctx, struct
 static inline doca_error_t emu_pool_take(struct doca_ctx *ctx, struct emu_task_pool *pool, size_t bytes, void *out) {
     EMU_NOT_NULL(out);
     EMU_RUNNING(ctx);
+    EMU_REQUIRE(ctx->dpa == NULL, BAD_STATE, "the datapath is on a DPA, so the host has no tasks");
     EMU_REQUIRE(pool->taken < pool->size, NO_MEMORY, "all tasks are in use");
     struct doca_task *task = *(struct doca_task **)out = emu_object_new(EMU_TASK, bytes);
     emu_need(task, task->ctx = ctx);

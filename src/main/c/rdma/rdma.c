@@ -146,7 +146,7 @@ doca_error_t doca_rdma_export(struct doca_rdma *rdma, const void **details, size
         .receive_completion = rdma->completion,
         .user_data = rdma->connection_count++,
     };
-    if (rdma->ctx.pe)
+    if (!rdma->ctx.dpa)
         tasks_attach(connection, rdma);
     emu_endpoint_open(&connection->endpoint);
     *details = &connection->details;
@@ -171,7 +171,8 @@ doca_error_t doca_rdma_connection_get_id(const struct doca_rdma_connection *rdma
 doca_error_t doca_rdma_set_recv_queue_size(struct doca_rdma *rdma, uint32_t size) {
     EMU_CALL(rdma, EMU_RDMA);
     EMU_IDLE(&rdma->ctx);
-    EMU_REQUIRE(rdma->ctx.pe == NULL, NOT_SUPPORTED, "on the CPU, the number of receive tasks sets the queue's size");
+    EMU_REQUIRE(rdma->ctx.dpa || !rdma->ctx.pe, NOT_SUPPORTED,
+                "on the CPU, the number of receive tasks sets the queue's size");
     EMU_REQUIRE(size >= 1 && size <= EMU_MAX_QUEUE_DEPTH, INVALID_VALUE, "recv_queue_size must be 1 to %d",
                 EMU_MAX_QUEUE_DEPTH);
     rdma->recv_queue_size = size;

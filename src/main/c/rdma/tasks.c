@@ -80,7 +80,7 @@ void tasks_attach(struct doca_rdma_connection *connection, struct doca_rdma *rdm
 }
 
 void tasks_flush(struct doca_rdma *rdma) {
-    for (unsigned i = 0; rdma->ctx.pe && i < rdma->connection_count; i++) {
+    for (unsigned i = 0; !rdma->ctx.dpa && i < rdma->connection_count; i++) {
         FOR_EACH (send, struct emu_send, link, &rdma->connections[i].endpoint.sends)
             finish(TASK(send->task), DOCA_ERROR_IO_FAILED);
     }
@@ -273,3 +273,11 @@ DEFINE_GETTER(doca_rdma_task_receive, doca_be32_t, result_immediate_data, reques
 DEFINE_GETTER(doca_rdma_task_receive, const struct doca_rdma_connection *, result_rdma_connection, request.connection)
 DEFINE_GETTER(doca_rdma_task_send, const struct doca_buf *, src_buf, request.local)
 DEFINE_GETTER(doca_rdma_task_read, uint32_t, result_len, task.length)
+
+void doca_rdma_task_send_imm_set_immediate_data(struct doca_rdma_task_send_imm *task, doca_be32_t immediate_data) {
+    TASK(task)->request.immediate = immediate_data;
+}
+
+void doca_rdma_task_write_imm_set_immediate_data(struct doca_rdma_task_write_imm *task, doca_be32_t immediate_data) {
+    TASK(task)->request.immediate = immediate_data;
+}

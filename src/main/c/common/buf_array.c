@@ -66,9 +66,9 @@ doca_error_t doca_buf_arr_start(struct doca_buf_arr *buf_arr) {
                 "the array needs a target and a started mmap");
     EMU_TRY(emu_dpa_check_running(buf_arr->dpa));
     struct emu_process *process = buf_arr->dpa->base->process;
-    buf_arr->block =
-        emu_process_alloc(process, sizeof(struct device_array) + buf_arr->count * sizeof(struct device_buf));
-    EMU_REQUIRE(buf_arr->block != NULL, NO_MEMORY, "the DPA heap is full");
+    buf_arr->block = emu_process_alloc(
+        process, sizeof(struct device_array) + buf_arr->count * sizeof(struct device_buf), EMU_BLOCK_OF_EMULATOR);
+    EMU_REQUIRE(buf_arr->block != NULL, NO_MEMORY, "the DPA heap is full.%s", process->heap_advice);
     uint64_t address = emu_block_address(process, buf_arr->block);
     struct device_array *array = (struct device_array *)emu_process_bytes(process, address);
     array->bufs_address = address + offsetof(struct device_array, bufs);

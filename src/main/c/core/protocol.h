@@ -18,10 +18,13 @@
 #define EMU_MAX_WAIT_THRESHOLD 254
 #define EMU_MAX_EVENTS (1u << 18)
 #define EMU_HEAP_OFFSET (4ull << 20)
-/* Beside the heap, it holds two copies of each window. */
-#define EMU_HEAP_SPAN (8ull << 30)
+/* The addresses of a heap, unless a limit of the process forces fewer. They also hold two copies of each window. */
+#define EMU_FULL_HEAP_SPAN (8ull << 30)
 #define EMU_WINDOW_ALIGNMENT 64
 #define EMU_MILLISECOND 1000000ull
+/* Each side looks at the time this often. One that has not done so for much longer was not running. */
+#define EMU_TICK_MILLISECONDS 50
+#define EMU_LONGEST_TICK (4 * EMU_TICK_MILLISECONDS * EMU_MILLISECOND)
 /* What users report of a BlueField-3. */
 #define EMU_DEVICE_UNITS 190
 #define EMU_DEVICE_THREADS_PER_LAUNCH 128
@@ -62,7 +65,8 @@ static inline uint32_t emu_completion_id(uint64_t handle) {
  * requests. The process makes that itself, so no wrapper holds it open, and its end is the end of the process.
  */
 enum emu_command {
-    EMU_HELLO,         /* see enum emu_hello_field -> heap address, sanitized, instrumented */
+    EMU_HELLO, /* enum emu_hello_field, with the image's path as data -> heap address, sanitized, instrumented, process
+                  id */
     EMU_OPEN_MAILBOX,  /* index */
     EMU_CREATE,        /* handle, context, then what the kind needs */
     EMU_DESTROY,       /* handle -> a launch still uses it */
@@ -87,6 +91,7 @@ enum emu_reader {
 
 enum emu_hello_field {
     EMU_HELLO_HEAP_HINT,
+    EMU_HELLO_HEAP_SPAN,
     EMU_HELLO_WATCHDOG_MILLISECONDS,
     EMU_HELLO_LOG_LEVEL,
     EMU_HELLO_BASE_CONTEXT,
@@ -207,6 +212,9 @@ struct emu_message {
     uint32_t op;
     /* Bytes used in data. In the reply to a request, data says which rule the kernel broke. */
     uint32_t length;
+    /* A command's number, which its reply repeats; or 0 for one that is not counted. */
+    uint64_t sequence;
+    bool wants_reply;
     uint64_t arg[10];
     _Alignas(8) unsigned char data[EMU_MAX_ARGUMENT_BYTES];
 };
@@ -225,12 +233,21 @@ struct emu_mailbox {
     uint64_t result;
 };
 
-/* The start of the shared memory. The heap follows at EMU_HEAP_OFFSET. */
+/* These texts come this way and not as requests, so that the runtime can add one under any lock. */
+struct emu_notices {
+    _Atomic uint32_t count;
+    char texts[EMU_MAX_HAZARDS][EMU_HAZARD_BYTES];
+};
+
+/* The start of the shared memory. The heap follows at EMU_HEAP_OFFSET, and then its bits of written.h. */
 struct emu_shared {
     struct emu_mailbox mailboxes[EMU_MAX_MAILBOXES];
-    /* Hazards come this way and not as requests, so that the runtime can add one under any lock. */
-    _Atomic uint32_t hazard_count;
-    char hazards[EMU_MAX_HAZARDS][EMU_HAZARD_BYTES];
+    /* A doubt is what some devices are reported to refuse and others to allow. It is only ever a warning. */
+    struct emu_notices hazards, doubts;
+    /* The last command that the host did not wait for, since the process was stopped, and the last that is done. */
+    _Alignas(64) _Atomic uint64_t last_deferred_command, last_done_command;
+    /* When the host was last known to be running, on the coarse monotonic clock. */
+    _Alignas(64) _Atomic uint64_t host_seen_at;
     _Alignas(64) struct emu_signal status_ready;
     char status[EMU_STATUS_BYTES];
     /* Set by a process that is about to end because a kernel broke a rule of DOCA's API. */
@@ -251,6 +268,10 @@ struct emu_shared {
 
 _Static_assert(sizeof(struct emu_shared) <= EMU_HEAP_OFFSET, "the heap overlaps the control block");
 
+static inline uint64_t emu_shared_bytes(uint64_t heap_span) {
+    return EMU_HEAP_OFFSET + heap_span + heap_span / 8;
+}
+
 /* The ancillary data of a message that hands over one descriptor. */
 union emu_handover {
     struct cmsghdr header;
@@ -261,6 +282,11 @@ static inline uint64_t emu_clock(clockid_t clock) {
     struct timespec now;
     clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/* The part of the time between two looks at the clock that counts against a limit. */
+static inline uint64_t emu_running_time(uint64_t elapsed) {
+    return elapsed > EMU_LONGEST_TICK ? EMU_TICK_MILLISECONDS * EMU_MILLISECOND : elapsed;
 }
 
 static inline void emu_signal_post(struct emu_signal *signal, uint32_t sequence) {

@@ -2,16 +2,22 @@
  * The copy behind a window onto host memory. A kernel works on it, as it would on its cache: its stores reach the host
  * at a write-back, and the host's stores reach it at an invalidation. The DPA process moves the bytes itself if the
  * host's pages are shared with it, and otherwise asks the host to.
+ *
+ * A byte is a kernel's store if it differs from its clean twin. That misses a store of the value that the copy had
+ * already, so the checker holds the bytes of each store while it is made, and then makes their twins differ.
  */
 #ifndef EMU_WINDOW_COPY_H_
 #define EMU_WINDOW_COPY_H_
 
+#include <sched.h>
 #include <string.h>
 
 #include "protocol.h"
 
 #define EMU_LINE_BYTES 64
 #define EMU_LINES_AT_ONCE 32
+/* Beside the bits of a word's held bytes: a fence is moving the word, so none may be added. */
+#define EMU_WORD_IS_MOVING 0x100
 #define EMU_ALL_PAGES ((struct emu_pages){0, SIZE_MAX})
 
 struct emu_window_copy {
@@ -21,6 +27,8 @@ struct emu_window_copy {
     uint64_t *cached, *clean;
     /* A bit for each page of the copy. Fences visit only the hot pages, and no other has stores. */
     uint64_t *hot;
+    /* For each word, a bit for each byte that fences must leave alone. NULL unless accesses are checked. */
+    uint16_t *held;
     size_t length, page_bytes, page_count;
     /* The bytes of the first page that lie before the copy. */
     size_t lead;
@@ -30,23 +38,27 @@ struct emu_pages {
     size_t first, end;
 };
 
-typedef void emu_word_mover(const struct emu_window_copy *copy, size_t offset);
+typedef void emu_word_mover(const struct emu_window_copy *copy, size_t offset, uint64_t held);
 
 static inline size_t emu_round_up(size_t size, size_t unit) {
     return (size + unit - 1) / unit * unit;
 }
 
-/* The ledger is a second block of the heap, with the clean bytes and then the bits of the hot pages. */
-static inline size_t emu_ledger_bytes(size_t length) {
-    return emu_round_up(length, EMU_LINE_BYTES) + emu_round_up(length / (size_t)getpagesize() + 2, 64) / 8;
+/* The ledger is a second block of the heap, with the clean bytes, the bits of the hot pages, and the held bytes. */
+static inline size_t emu_ledger_bytes(size_t length, bool is_checked) {
+    size_t bytes = emu_round_up(length, EMU_LINE_BYTES);
+    return bytes + emu_round_up(length / (size_t)getpagesize() + 2, 64) / 8 + (is_checked ? bytes / 4 : 0);
 }
 
-static inline struct emu_window_copy emu_window_copy_at(void *host, void *cached, void *ledger, size_t length) {
+static inline struct emu_window_copy emu_window_copy_at(void *host, void *cached, void *ledger, size_t length,
+                                                        bool is_checked) {
     size_t page_bytes = (size_t)getpagesize(), lead = (uintptr_t)cached % page_bytes;
     return (struct emu_window_copy){.host = host,
                                     .cached = cached,
                                     .clean = ledger,
                                     .hot = (uint64_t *)ledger + emu_round_up(length, EMU_LINE_BYTES) / 8,
+                                    .held =
+                                        is_checked ? (uint16_t *)ledger + emu_ledger_bytes(length, false) / 2 : NULL,
                                     .length = length,
                                     .page_bytes = page_bytes,
                                     .page_count = (lead + length + page_bytes - 1) / page_bytes,
@@ -92,10 +104,39 @@ static inline uint64_t emu_differing_bytes(uint64_t a, uint64_t b) {
     return (top_bits >> 7) * 0xff;
 }
 
+/* 0xff in each byte whose bit is set. The product copies the bits to every byte, and the mask leaves each its own. */
+static inline uint64_t emu_bytes_of_bits(uint8_t bits) {
+    return emu_differing_bytes(bits * 0x0101010101010101ull & 0x8040201008040201, 0);
+}
+
+/* The thread that holds other bytes of the word may be changing those. */
+static inline void emu_set_clean(const struct emu_window_copy *copy, size_t offset, uint64_t value, uint64_t bytes) {
+    uint64_t *clean = &copy->clean[offset / 8], change = (__atomic_load_n(clean, __ATOMIC_RELAXED) ^ value) & bytes;
+    if (copy->held)
+        __atomic_fetch_xor(clean, change, __ATOMIC_SEQ_CST);
+    else
+        *clean ^= change;
+}
+
+/* Precedes a kernel's store to these bytes of a word. */
+static inline void emu_window_hold(const struct emu_window_copy *copy, size_t offset, uint8_t bits) {
+    for (uint16_t *word = &copy->held[offset / 8];; sched_yield()) {
+        uint16_t old = __atomic_load_n(word, __ATOMIC_RELAXED) & ~EMU_WORD_IS_MOVING;
+        if (__atomic_compare_exchange_n(word, &old, old | bits, false, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED))
+            return;
+    }
+}
+
+/* Follows that store. The next write-back takes the bytes, whatever they are. */
+static inline void emu_window_mark_stored(const struct emu_window_copy *copy, size_t offset, uint8_t bits) {
+    emu_set_clean(copy, offset, ~__atomic_load_n(&copy->cached[offset / 8], __ATOMIC_RELAXED), emu_bytes_of_bits(bits));
+    __atomic_fetch_and(&copy->held[offset / 8], (uint16_t)~bits, __ATOMIC_SEQ_CST);
+}
+
 /* Words move whole, so that neither side ever sees half of the other's 64-bit store. */
-static inline void emu_write_back_word(const struct emu_window_copy *copy, size_t offset) {
+static inline void emu_write_back_word(const struct emu_window_copy *copy, size_t offset, uint64_t held) {
     uint64_t value = __atomic_load_n(&copy->cached[offset / 8], __ATOMIC_ACQUIRE);
-    uint64_t stored = emu_differing_bytes(value, copy->clean[offset / 8]);
+    uint64_t stored = emu_differing_bytes(value, copy->clean[offset / 8]) & ~held;
     if (stored == 0)
         return;
     if (offset + 8 <= copy->length) {
@@ -108,10 +149,10 @@ static inline void emu_write_back_word(const struct emu_window_copy *copy, size_
             if (stored >> 8 * i & 1)
                 copy->host[offset + i] = (unsigned char)(value >> 8 * i);
     }
-    copy->clean[offset / 8] = value;
+    emu_set_clean(copy, offset, value, stored);
 }
 
-static inline void emu_invalidate_word(const struct emu_window_copy *copy, size_t offset) {
+static inline void emu_invalidate_word(const struct emu_window_copy *copy, size_t offset, uint64_t held) {
     uint64_t *cached = &copy->cached[offset / 8], clean = copy->clean[offset / 8], host = clean;
     if (offset + 8 <= copy->length)
         host = __atomic_load_n((uint64_t *)(copy->host + offset), __ATOMIC_ACQUIRE);
@@ -121,10 +162,21 @@ static inline void emu_invalidate_word(const struct emu_window_copy *copy, size_
         return;
     uint64_t old = __atomic_load_n(cached, __ATOMIC_RELAXED), stored;
     do
-        stored = emu_differing_bytes(old, clean);
+        stored = emu_differing_bytes(old, clean) | held;
     while (!__atomic_compare_exchange_n(cached, &old, (old & stored) | (host & ~stored), true, __ATOMIC_SEQ_CST,
                                         __ATOMIC_RELAXED));
-    copy->clean[offset / 8] = (clean & stored) | (host & ~stored);
+    emu_set_clean(copy, offset, host, ~stored);
+}
+
+static inline __attribute__((always_inline)) void emu_move_word(const struct emu_window_copy *copy, size_t offset,
+                                                                emu_word_mover *move) {
+    if (copy->held == NULL) {
+        move(copy, offset, 0);
+        return;
+    }
+    uint16_t *word = &copy->held[offset / 8];
+    move(copy, offset, emu_bytes_of_bits((uint8_t)__atomic_fetch_or(word, EMU_WORD_IS_MOVING, __ATOMIC_SEQ_CST)));
+    __atomic_fetch_and(word, (uint16_t)~EMU_WORD_IS_MOVING, __ATOMIC_SEQ_CST);
 }
 
 /* A short line is the last, and is taken to differ. */
@@ -162,7 +214,7 @@ emu_move_changes(const struct emu_window_copy *copy, struct emu_pages pages, con
             }
             for (size_t i = 0; i < count; i++)
                 for (size_t offset = changed[i]; offset < changed[i] + EMU_LINE_BYTES && offset < end; offset += 8)
-                    move(copy, offset);
+                    emu_move_word(copy, offset, move);
         }
     }
     return has_changes;

@@ -114,11 +114,13 @@ static const struct emu_element *next_element(uint64_t handle, enum emu_kind kin
 
 static int take_element(uint64_t handle, enum emu_kind kind, uint64_t *element, const char *function) {
     const struct emu_element *next = next_element(handle, kind, function);
-    if (next)
-        *element = (uintptr_t)next;
-    else
+    if (next == NULL) {
         yield_core();
-    return next != NULL;
+        return false;
+    }
+    window_hear_host();
+    *element = (uintptr_t)next;
+    return true;
 }
 
 static void acknowledge(uint64_t handle, enum emu_kind kind, uint64_t count, const char *function) {
@@ -151,13 +153,20 @@ static void arm(uint64_t handle, enum emu_kind kind, const char *function) {
 DEFINE_QUEUE_CALLS(doca_dpa_dev, EMU_COMPLETION)
 DEFINE_QUEUE_CALLS(doca_dpa_dev_comch_consumer, EMU_CONSUMER_COMPLETION)
 
+static void check_may_notify(const void *caller) {
+    if (&doca4j_emu_generating_empty_cqe == NULL)
+        device_doubt(caller, "the app has no attributes file. Such apps have notified threads on a device, but from "
+                             "DOCA 3.2 NVIDIA's samples set the process attribute Generating_Empty_CQE for that.");
+    else if (!doca4j_emu_generating_empty_cqe)
+        KERNEL_HAZARD(caller, "from DOCA 3.2, doca_dpa_dev_thread_notify wakes nothing unless the app has the process "
+                              "attribute Generating_Empty_CQE. Set that to true in the app's attributes.");
+}
+
 void doca_dpa_dev_thread_notify(doca_dpa_dev_notification_completion_t comp_handle) {
     LOCKED_CALL();
     const struct completion *notification = OWN(comp_handle, EMU_NOTIFICATION);
-    if (EMU_RELEASE_NUMBER >= 302 && device.app_version >= DOCA4J_EMU_APP_WITH_ATTRIBUTES &&
-        &doca4j_emu_generating_empty_cqe == NULL)
-        KERNEL_HAZARD(CALLER, "from DOCA 3.2, doca_dpa_dev_thread_notify wakes nothing unless the app has the process "
-                              "attribute Generating_Empty_CQE. Set that to true in the app's attributes.");
+    if (EMU_RELEASE_NUMBER >= 302 && device.app_version >= DOCA4J_EMU_APP_WITH_ATTRIBUTES)
+        check_may_notify(CALLER);
     WHEN_CHECKED(check_release(comp_handle));
     thread_trigger(notification->thread, comp_handle);
 }

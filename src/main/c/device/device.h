@@ -48,6 +48,9 @@ struct executor {
     struct window_cache *only_window;
     bool has_opened_window;
     unsigned idle_invalidations;
+    /* A DPA thread's local storage or 0, and whether its function has asked for that. */
+    uint64_t local_storage;
+    bool has_asked_for_storage;
     /* Log text that waits for a newline, and the call that wrote the last of it. */
     char log_line[LOG_LINE_BYTES];
     size_t log_length;
@@ -104,6 +107,7 @@ extern struct device {
     struct link executors;
     unsigned app_version;
     uint64_t base_context;
+    uint64_t heap_span;
     uint64_t watchdog_nanoseconds;
     int log_level;
     bool strict, sanitized, instrumented;
@@ -135,6 +139,8 @@ _Noreturn void executor_end_run(enum run_end end);
 void executors_init(void);
 void executors_check_watchdog(void);
 bool executors_are_idle(void);
+/* Waits, with no lock held, for the commands that the host gave while this process was stopped. */
+void await_deferred_commands(void);
 bool runtime_enter(bool locks);
 void runtime_leave(const bool *locked);
 /* After a poll that found nothing, since the kernel that it waits for may need this core. */
@@ -147,6 +153,8 @@ _Noreturn void device_misuse(const char *format, ...) PRINTF_LIKE(1);
 
 /* hazard.c: for a caller inside the runtime, under any lock. The place and the kernel's name may each be NULL. */
 void device_hazard(const void *caller, const char *kernel, const char *format, ...) PRINTF_LIKE(3);
+/* For what some devices are reported to refuse and others to allow. It is a warning in either mode. */
+void device_doubt(const void *caller, const char *format, ...) PRINTF_LIKE(2);
 /* For those who word a hazard themselves. The first gives "file.c:line", or returns false. */
 bool hazard_find_line(const void *caller, char *line, size_t size);
 void hazard_publish(const char *text);
@@ -154,9 +162,18 @@ void hazard_publish(const char *text);
 
 /* source.c */
 void source_init(void);
+/* What the addresses of the running app have been moved by. */
+uintptr_t source_image_bias(void);
 void source_print_frames(uintptr_t faulting_pc);
 /* Gives "file.c:line", or returns false. */
 bool source_find_line(const void *caller, char *line, size_t size);
+
+/* image.c */
+void image_init(void);
+/* Whether the call was made by a function that is marked DOCA4J_UNCHECKED. */
+bool image_is_unchecked(const void *caller);
+bool image_is_built_by_clang(void);
+bool image_has_bit_fields(void);
 
 /* log.c */
 void log_end_run(void);
@@ -164,6 +181,8 @@ void log_end_run(void);
 /* window.c: without the lock. */
 void window_leave(const void *caller, const char *function);
 void window_end_run(void);
+/* Follows whatever may have told the thread that the host has stored to its window. */
+void window_hear_host(void);
 
 /* object.c */
 void *device_alloc(size_t size);

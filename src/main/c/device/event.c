@@ -46,7 +46,7 @@ static void reach_counter(uint64_t handle, const void *caller, const char *funct
 }
 
 void doca_dpa_dev_sync_event_get(doca_dpa_dev_sync_event_t dpa_dev_se_handle, uint64_t *value) {
-    static _Thread_local uint64_t last_value;
+    static _Thread_local uint64_t last_event, last_value;
     reach_counter(dpa_dev_se_handle, CALLER, __func__);
     uint64_t count;
     {
@@ -54,11 +54,14 @@ void doca_dpa_dev_sync_event_get(doca_dpa_dev_sync_event_t dpa_dev_se_handle, ui
         count = *((struct event *)SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT))->counter;
         WHEN_CHECKED(check_read_event(dpa_dev_se_handle));
     }
+    if (count != last_value || dpa_dev_se_handle != last_event)
+        window_hear_host();
     *value = count;
     if (count == last_value)
         yield_core();
     else
         self->empty_polls = 0;
+    last_event = dpa_dev_se_handle;
     last_value = count;
 }
 
@@ -71,9 +74,9 @@ void doca_dpa_dev_sync_event_update_add(doca_dpa_dev_sync_event_t dpa_dev_se_han
     LOCKED_CALL();
     struct event *event = published(SHARED(dpa_dev_se_handle, EMU_SYNC_EVENT), __func__);
     if (self->kind == RUN_THREAD && !event->dpa_subscribes)
-        KERNEL_HAZARD(CALLER, "a DPA thread adds to an event that the host waits for. That goes through the NIC, and "
-                              "has not worked for users of a device. Count on the DPA, and use "
-                              "doca_dpa_dev_sync_event_update_set.");
+        device_doubt(CALLER, "a DPA thread adds to an event that the host waits for. That goes through the NIC, and "
+                             "has worked for some users of a device but not for others. It is safer to count on the "
+                             "DPA, and use doca_dpa_dev_sync_event_update_set.");
     WHEN_CHECKED(check_update_event(event, true));
     event_update(event, value, true, CALLER);
 }
@@ -93,7 +96,8 @@ void doca_dpa_dev_sync_event_wait_gt(doca_dpa_dev_sync_event_t dpa_dev_se_handle
         RULE(event->dpa_subscribes, "%s: the DPA is not the subscriber of the event", __func__);
         if ((*event->counter & mask) > value) {
             WHEN_CHECKED(check_read_event(dpa_dev_se_handle));
-            return;
+            break;
         }
     }
+    window_hear_host();
 }

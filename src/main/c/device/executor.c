@@ -54,7 +54,10 @@ void executor_start(struct executor *executor, void *(*body)(void *), void *argu
                                                                  : STACK_BYTES);
     pthread_attr_setguardsize(&attributes, GUARD_BYTES);
     int error = pthread_create(&executor->thread, &attributes, executor_main, executor);
-    RULE(error == 0, "the emulator cannot start another thread: %s", strerror(error));
+    RULE(error == 0,
+         "the emulator cannot start another thread: %s. Check the limits on address space and processes (ulimit -v, "
+         "ulimit -u)",
+         strerror(error));
     pthread_attr_destroy(&attributes);
     list_append(&device.executors, &executor->link);
 }
@@ -78,7 +81,6 @@ bool executors_are_idle(void) {
 }
 
 static void excuse(uint64_t nanoseconds, uint64_t now) {
-    device.shared->excused_nanoseconds += nanoseconds;
     FOR_EACH (executor, struct executor, link, &device.executors) {
         uint64_t started_at = executor->started_at;
         if (started_at)
@@ -87,15 +89,21 @@ static void excuse(uint64_t nanoseconds, uint64_t now) {
     }
 }
 
+/* A kernel makes no progress while its process is stopped, and may be waiting for a host that is. */
+static uint64_t running_time(uint64_t elapsed, uint64_t now) {
+    return device.shared->host_seen_at + EMU_LONGEST_TICK < now ? 0 : emu_running_time(elapsed);
+}
+
 void executors_check_watchdog(void) {
     static uint64_t checked_at;
     uint64_t now = emu_clock(CLOCK_MONOTONIC_COARSE);
-    if (now - checked_at < WATCHDOG_CHECK_NANOSECONDS)
+    if (device.shared == NULL || now - checked_at < WATCHDOG_CHECK_NANOSECONDS)
         return;
-    uint64_t excused = device.checked && checked_at ? check_slowdown(now - checked_at) : 0;
+    uint64_t elapsed = checked_at ? now - checked_at : 0, running = running_time(elapsed, now);
+    uint64_t checking = device.checked ? check_slowdown(running) : 0;
     checked_at = now;
-    if (excused)
-        excuse(excused, now);
+    device.shared->excused_nanoseconds += checking;
+    excuse(elapsed - running + checking, now);
     if (device.watchdog_nanoseconds == 0)
         return;
     FOR_EACH (executor, struct executor, link, &device.executors) {
@@ -118,6 +126,7 @@ enum run_end executor_run(enum run_kind kind, uint32_t function, const unsigned 
         *result = self->entry->invoke(arguments);
     }
     atomic_store_explicit(&self->started_at, 0, memory_order_release);
+    WHEN_CHECKED(check_record_sweeps());
     if (end != END_STOPPED)
         log_end_run();
     if (kind != RUN_THREAD)
@@ -129,7 +138,18 @@ void executor_end_run(enum run_end end) {
     siglongjmp(self->exit, (int)end);
 }
 
+void await_deferred_commands(void) {
+    for (uint64_t last = device.shared->last_deferred_command;
+         device.shared->last_done_command < last && !self->must_stop;)
+        usleep(100);
+}
+
 bool runtime_enter(bool locks) {
+    if (self->in_runtime == 0 && self->started_at) {
+        await_deferred_commands();
+        stop_if_asked(0);
+        WHEN_CHECKED(check_record_sweeps());
+    }
     self->in_runtime++;
     if (locks)
         pthread_mutex_lock(&device.lock);

@@ -8,6 +8,8 @@
 #include "window_cache.h"
 
 #define STACK_REACH (512 << 10)
+/* An address below this is a member of a struct at NULL. */
+#define NULL_REACH (1 << 20)
 #define REPORT_SECONDS 3
 #define OVERRUN_SIGNAL SIGXCPU
 
@@ -40,12 +42,19 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
     bool is_protected_data = signal == SIGSEGV && info->si_code == SEGV_ACCERR && (uintptr_t)info->si_addr != pc;
     if (is_protected_data && self && window_cache_take_fault((uintptr_t)info->si_addr))
         return;
-    char reason[128];
+    char reason[256];
     if (signal == OVERRUN_SIGNAL)
         snprintf(reason, sizeof(reason), "Watchdog: still running after %llu ms",
                  device.watchdog_nanoseconds / EMU_MILLISECOND);
     else if (signal == SIGSEGV && (uintptr_t)info->si_addr - (stack - STACK_REACH) < 2 * STACK_REACH)
         snprintf(reason, sizeof(reason), "Stack overflow");
+    else if (signal == SIGSEGV && (uintptr_t)info->si_addr < NULL_REACH && self && self->has_asked_for_storage &&
+             !self->local_storage)
+        snprintf(reason, sizeof(reason),
+                 "Segmentation fault at address %#lx. The thread has asked for its local storage, and was given none",
+                 (uintptr_t)info->si_addr);
+    else if (signal == SIGXFSZ)
+        snprintf(reason, sizeof(reason), "The log or the trace has reached the limit on the size of files (ulimit -f)");
     else if (signal == SIGSEGV)
         snprintf(reason, sizeof(reason), "Segmentation fault at address %#lx", (uintptr_t)info->si_addr);
     else
@@ -54,7 +63,7 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
 }
 
 void faults_init(void) {
-    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, OVERRUN_SIGNAL};
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SIGXFSZ, OVERRUN_SIGNAL};
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaddset(&action.sa_mask, OVERRUN_SIGNAL);
     for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++)

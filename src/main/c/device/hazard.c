@@ -17,7 +17,7 @@ static bool is_new(const void *place, const char *rule) {
     for (unsigned i = 0; i < count; i++)
         if (known[i].place == place && known[i].rule == rule)
             return false;
-    if (count == MAX_PLACES || device.shared->hazard_count >= EMU_MAX_HAZARDS)
+    if (count == MAX_PLACES)
         return false;
     known[count].place = place;
     known[count++].rule = rule;
@@ -42,14 +42,15 @@ static int write_place(char *text, const void *caller, const char *kernel) {
     return sprintf(text, "%.100s: ", kernel ? kernel : "launches");
 }
 
-static void publish(const char *text) {
-    struct emu_shared *shared = device.shared;
-    uint32_t count = shared->hazard_count;
+static void publish(struct emu_notices *notices, const char *text) {
+    uint32_t count = notices->count;
+    if (count >= EMU_MAX_HAZARDS)
+        return;
     for (uint32_t i = 0; i < count; i++)
-        if (strcmp(shared->hazards[i], text) == 0)
+        if (strcmp(notices->texts[i], text) == 0)
             return;
-    strcpy(shared->hazards[count], count == EMU_MAX_HAZARDS - 1 ? TOO_MANY : text);
-    shared->hazard_count++;
+    strcpy(notices->texts[count], count == EMU_MAX_HAZARDS - 1 ? TOO_MANY : text);
+    notices->count++;
     /* This only hurries the warning, so it may be lost. */
     struct emu_message notice = {.op = EMU_HAZARD_ADDED};
     send(device.requests, &notice, offsetof(struct emu_message, data), MSG_NOSIGNAL | MSG_DONTWAIT);
@@ -57,21 +58,34 @@ static void publish(const char *text) {
 
 void hazard_publish(const char *text) {
     pthread_mutex_lock(&lock);
-    if (device.shared->hazard_count < EMU_MAX_HAZARDS)
-        publish(text);
+    publish(&device.shared->hazards, text);
+    pthread_mutex_unlock(&lock);
+}
+
+static void notice(struct emu_notices *notices, const void *caller, const char *kernel, const char *format,
+                   va_list arguments) {
+    if (image_is_unchecked(caller))
+        return;
+    pthread_mutex_lock(&lock);
+    if (notices->count < EMU_MAX_HAZARDS && is_new(caller ? caller : kernel, format)) {
+        char text[EMU_HAZARD_BYTES];
+        int length = write_place(text, caller, kernel);
+        vsnprintf(text + length, sizeof(text) - (size_t)length, format, arguments);
+        publish(notices, text);
+    }
     pthread_mutex_unlock(&lock);
 }
 
 void device_hazard(const void *caller, const char *kernel, const char *format, ...) {
-    pthread_mutex_lock(&lock);
-    if (is_new(caller ? caller : kernel, format)) {
-        char text[EMU_HAZARD_BYTES];
-        int length = write_place(text, caller, kernel);
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(text + length, sizeof(text) - (size_t)length, format, arguments);
-        va_end(arguments);
-        publish(text);
-    }
-    pthread_mutex_unlock(&lock);
+    va_list arguments;
+    va_start(arguments, format);
+    notice(&device.shared->hazards, caller, kernel, format, arguments);
+    va_end(arguments);
+}
+
+void device_doubt(const void *caller, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    notice(&device.shared->doubts, caller, self->entry->name, format, arguments);
+    va_end(arguments);
 }

@@ -1,5 +1,6 @@
 /* The main thread of a DPA process: it carries out the host's commands, and returns once those have ended. */
 #include <errno.h>
+#include <malloc.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,14 +12,14 @@
 #include "check/check.h"
 #include "window_cache.h"
 
-#define WATCHDOG_TICK_MILLISECONDS 50
-
 void __asan_poison_memory_region(const volatile void *address, size_t size) __attribute__((weak));
 void __asan_unpoison_memory_region(const volatile void *address, size_t size) __attribute__((weak));
 
 struct device device = {.lock = PTHREAD_MUTEX_INITIALIZER, .executors = LIST_INIT(device.executors)};
 
 static void *heap;
+/* The host removes this file, unless it ends without closing the context. */
+static char image_path[EMU_MAX_ARGUMENT_BYTES];
 
 /* The host has gone, and the main thread will end the process in good order. */
 static _Noreturn void await_exit(void) {
@@ -55,6 +56,7 @@ static void *serve_rpcs(void *argument) {
     struct emu_mailbox *mailbox = argument;
     for (uint32_t served = 0;;) {
         if (emu_signal_await(&mailbox->request, served, NULL)) {
+            await_deferred_commands();
             WHEN_CHECKED(check_begin_rpc());
             executor_run(RUN_RPC, mailbox->function, mailbox->arguments, &mailbox->result);
             WHEN_CHECKED(check_end_rpc());
@@ -82,7 +84,7 @@ void *map_heap_again(uintptr_t address, size_t size) {
 }
 
 bool is_in_heap(uintptr_t address) {
-    return address - (uintptr_t)heap < EMU_HEAP_SPAN;
+    return address - (uintptr_t)heap < device.heap_span;
 }
 
 static void reply_with_request_socket(struct emu_message *reply) {
@@ -102,6 +104,10 @@ static void reply_with_request_socket(struct emu_message *reply) {
     close(ends[1]);
 }
 
+static size_t heap_mapping_bytes(void) {
+    return emu_shared_bytes(device.heap_span) - EMU_HEAP_OFFSET;
+}
+
 static void greet(struct emu_message *hello) {
     uint64_t *arg = hello->arg;
     device.shared = map_memory(EMU_FD_SHARED, 0, EMU_HEAP_OFFSET, 0);
@@ -111,22 +117,37 @@ static void greet(struct emu_message *hello) {
     device.strict = arg[EMU_HELLO_STRICT];
     device.app_version = (unsigned)arg[EMU_HELLO_APP_VERSION];
     device.sanitized = __asan_poison_memory_region != NULL;
-    heap = map_memory(EMU_FD_SHARED, arg[EMU_HELLO_HEAP_HINT], EMU_HEAP_SPAN, EMU_HEAP_OFFSET);
+    device.heap_span = arg[EMU_HELLO_HEAP_SPAN];
+    /* Each arena of malloc reserves 64 MiB of addresses, which a limit has made scarce. */
+    if (device.heap_span < EMU_FULL_HEAP_SPAN)
+        mallopt(M_ARENA_MAX, 1);
+    memcpy(image_path, hello->data, sizeof(image_path));
+    heap = map_memory(EMU_FD_SHARED, arg[EMU_HELLO_HEAP_HINT], heap_mapping_bytes(), EMU_HEAP_OFFSET);
     arg[0] = (uint64_t)heap;
     arg[1] = device.sanitized;
     arg[2] = device.instrumented;
+    arg[3] = (uint64_t)getpid();
     device.checked = device.strict && device.instrumented;
     WHEN_CHECKED(check_init(arg[0]));
     reply_with_request_socket(hello);
 }
 
-/* Returns whether it has left a reply in the message, for the caller to send. */
-static bool carry_out(struct emu_message *message) {
+/* The host has waited for the thread to stop, unless it had to defer that command. */
+static void finish_stopping(uint64_t handle) {
+    while (emu_handle_kind(handle) == EMU_THREAD && !thread_stop(handle)) {
+        pthread_mutex_unlock(&device.lock);
+        usleep(100);
+        pthread_mutex_lock(&device.lock);
+    }
+}
+
+/* It leaves the reply in the message. */
+static void carry_out(struct emu_message *message) {
     uint64_t *arg = message->arg;
     switch ((enum emu_command)message->op) {
     case EMU_HELLO:
         greet(message);
-        return false;
+        break;
     case EMU_OPEN_MAILBOX:
         executor_start(device_alloc(sizeof(struct executor)), serve_rpcs, &device.shared->mailboxes[arg[0]]);
         break;
@@ -134,6 +155,7 @@ static bool carry_out(struct emu_message *message) {
         object_create(arg);
         break;
     case EMU_DESTROY: {
+        finish_stopping(arg[0]);
         bool in_use = launches_use(arg[0], 1);
         object_destroy(arg[0]);
         arg[0] = in_use;
@@ -172,20 +194,19 @@ static bool carry_out(struct emu_message *message) {
         break;
     case EMU_LAUNCH:
         launch_submit(message);
-        return false;
+        break;
     case EMU_EVENT_CHANGED:
         event_changed(object_find(arg[0]));
-        return false;
+        break;
     case EMU_REPORT_STATUS:
         objects_report_status(arg[0]);
         emu_signal_post(&device.shared->status_ready, (uint32_t)arg[1]);
-        return false;
+        break;
     case EMU_COMPLETE:
         WHEN_CHECKED(check_pass_on_outside(arg[0]));
         completion_push(arg[0], *(struct emu_element *)message->data);
-        return false;
+        break;
     }
-    return true;
 }
 
 static void close_inherited_descriptors(void) {
@@ -199,9 +220,10 @@ static void close_inherited_descriptors(void) {
 
 /* A leak checker reads all that is mapped at the exit, and would take minutes over gigabytes that hold nothing. */
 static int leave(void) {
+    unlink(image_path);
     pthread_mutex_lock(&device.lock);
     if (heap && executors_are_idle()) {
-        munmap(heap, EMU_HEAP_SPAN);
+        munmap(heap, heap_mapping_bytes());
         WHEN_CHECKED(check_release_memory());
     }
     return EXIT_SUCCESS;
@@ -214,18 +236,22 @@ int doca4j_emu_device_main(const struct doca4j_emu_entry *entries) {
     prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
     close_inherited_descriptors();
     source_init();
+    image_init();
     faults_init();
     executors_init();
     for (struct emu_message message;;) {
         struct pollfd commands = {.fd = EMU_FD_COMMANDS, .events = POLLIN};
-        bool has_command = poll(&commands, 1, WATCHDOG_TICK_MILLISECONDS) > 0;
+        bool has_command = poll(&commands, 1, EMU_TICK_MILLISECONDS) > 0;
         if (has_command && TEMP_FAILURE_RETRY(recv(EMU_FD_COMMANDS, &message, sizeof(message), 0)) <= 0)
             return leave();
         pthread_mutex_lock(&device.lock);
-        bool has_reply = has_command && carry_out(&message);
+        if (has_command)
+            carry_out(&message);
+        if (has_command && message.sequence)
+            device.shared->last_done_command = message.sequence;
         executors_check_watchdog();
         pthread_mutex_unlock(&device.lock);
-        if (has_reply)
+        if (has_command && message.wants_reply)
             TEMP_FAILURE_RETRY(send(EMU_FD_COMMANDS, &message, offsetof(struct emu_message, data), MSG_NOSIGNAL));
     }
 }

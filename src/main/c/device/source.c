@@ -36,6 +36,10 @@ void source_init(void) {
     backtrace(&frame, 1);
 }
 
+uintptr_t source_image_bias(void) {
+    return image_bias;
+}
+
 void source_print_frames(uintptr_t faulting_pc) {
     void *frames[4 * MAX_FRAMES];
     char addresses[MAX_FRAMES][20];

@@ -8,7 +8,7 @@ struct thread {
     struct device_object object;
     struct executor executor;
     uint32_t function;
-    uint64_t argument, local_storage;
+    uint64_t argument;
     pthread_cond_t wake;
     /* Triggers do not add up: several before a run give one run. */
     bool triggered;
@@ -23,7 +23,7 @@ static void init(void *object, const uint64_t *details) {
     struct thread *thread = object;
     thread->function = (uint32_t)details[0];
     thread->argument = details[1];
-    thread->local_storage = details[2];
+    thread->executor.local_storage = details[2];
     thread->executor.rank = (unsigned)details[3];
     thread->executor.thread_count = (unsigned)details[4];
     thread->has_event_channel = details[5];
@@ -75,6 +75,7 @@ static void *handle_triggers(void *argument) {
         thread->runs++;
         WHEN_CHECKED(check_begin_activation(thread->object.handle));
         pthread_mutex_unlock(&device.lock);
+        window_hear_host();
         uint64_t no_result;
         end = executor_run(RUN_THREAD, thread->function, (unsigned char *)&thread->argument, &no_result);
         WHEN_CHECKED(check_end_activation());
@@ -138,7 +139,8 @@ void thread_trigger(uint64_t handle, uint64_t completion) {
 
 doca_dpa_dev_uintptr_t doca_dpa_dev_thread_get_local_storage(void) {
     ONLY_IN(RUN_THREAD, "DPA threads");
-    return ((struct thread *)self->argument)->local_storage;
+    self->has_asked_for_storage = true;
+    return self->local_storage;
 }
 
 void doca_dpa_dev_thread_reschedule(void) {

@@ -78,6 +78,19 @@ void window_leave(const void *caller, const char *function) {
     WHEN_CHECKED(check_move_window(0));
 }
 
+/*
+ * Without the checker, a store shows only by differing from the copy. So the copy must be up to date before a store
+ * that follows one of the host's, even though the kernel need not invalidate what it does not load.
+ */
+void window_hear_host(void) {
+    if (device.checked || self->window == 0)
+        return;
+    RUNTIME_CALL();
+    struct window_cache *window = window_cache_find(self->window);
+    if (window)
+        window_cache_invalidate(window, "an access through a window");
+}
+
 void window_end_run(void) {
     if (!any_opened)
         return;

@@ -52,6 +52,14 @@ struct window_cache *window_cache_find(uint32_t key) {
     return NULL;
 }
 
+struct window_cache *window_cache_at(uintptr_t address) {
+    FOR_EACH_WINDOW (window) {
+        if (window->key && address - (uintptr_t)window->copy.cached < window->copy.length)
+            return window;
+    }
+    return NULL;
+}
+
 static struct window_cache *unused_record(void) {
     struct window_cache *window = window_cache_find(0);
     if (window == NULL) {
@@ -73,7 +81,7 @@ void window_cache_add(const uint64_t *fields) {
     char *cached = fields[EMU_WINDOW_LEARNS_HOT_PAGES] ? (char *)map_heap_again(address - lead, lead + length) + lead
                                                        : (char *)address;
     pthread_mutex_lock(&window->lock);
-    window->copy = emu_window_copy_at(host, cached, (void *)fields[EMU_WINDOW_LEDGER], length);
+    window->copy = emu_window_copy_at(host, cached, (void *)fields[EMU_WINDOW_LEDGER], length, device.checked);
     window->is_writable = fields[EMU_WINDOW_IS_WRITABLE];
     if (fields[EMU_WINDOW_LEARNS_HOT_PAGES])
         hot_pages_start(window, address);
@@ -109,13 +117,15 @@ static bool invalidate_here(struct window_cache *window) {
 uint64_t window_cache_open(uint32_t key, uint64_t address, const char *function) {
     pthread_mutex_lock(&hosts_turn);
     uint64_t pointer = request_host(&(struct emu_message){.op = EMU_OPEN_WINDOW, .arg = {key, address}}, function);
+    pthread_mutex_unlock(&hosts_turn);
+    /* The command that adds the window may be among them. */
+    await_deferred_commands();
     struct window_cache *window = window_cache_find(key);
     if (window) {
         HOLD(window);
         if (window->key == key)
             invalidate_here(window);
     }
-    pthread_mutex_unlock(&hosts_turn);
     return pointer;
 }
 

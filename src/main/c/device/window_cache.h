@@ -28,6 +28,8 @@ struct window_cache {
 void window_cache_add(const uint64_t *fields);
 void window_cache_remove(uint32_t key);
 struct window_cache *window_cache_find(uint32_t key);
+/* The window whose copy has the address, where accesses are checked; or NULL. */
+struct window_cache *window_cache_at(uintptr_t address);
 uint64_t window_cache_open(uint32_t key, uint64_t address, const char *function);
 /* For the window of a writable mmap, and otherwise they do nothing. */
 bool window_cache_has_stores(uint32_t key);

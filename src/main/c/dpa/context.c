@@ -46,10 +46,12 @@ doca_error_t doca_dpa_start(struct doca_dpa *dpa) {
     EMU_HAZARD_IF(running_contexts >= MAX_CONTEXTS, is_strict(dpa), DRIVER,
                   "a chip runs at most %d contexts at once. Close some, or share one among your threads.",
                   MAX_CONTEXTS);
-    EMU_TRY(emu_process_start(dpa));
+    /* It counts from now, since other contexts may start while this one does. */
     running_contexts++;
-    dpa->started = true;
-    return DOCA_SUCCESS;
+    doca_error_t status = emu_process_start(dpa);
+    dpa->started = status == DOCA_SUCCESS;
+    running_contexts -= !dpa->started;
+    return status;
 }
 
 static doca_error_t stop(struct doca_dpa *dpa) {

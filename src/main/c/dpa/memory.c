@@ -19,8 +19,10 @@ doca_error_t doca_dpa_mem_alloc(struct doca_dpa *dpa, size_t size, doca_dpa_dev_
     EMU_NOT_NULL(dev_ptr);
     EMU_REQUIRE(size > 0, INVALID_VALUE, "the size is 0");
     struct emu_process *process = dpa->base->process;
-    struct emu_block *block = size <= HEAP_BYTES - process->allocated_bytes ? emu_process_alloc(process, size) : NULL;
-    EMU_REQUIRE(block != NULL, DRIVER, "the DPA heap of %llu bytes has no room for %zu more", HEAP_BYTES, size);
+    struct emu_block *block =
+        size <= HEAP_BYTES - process->allocated_bytes ? emu_process_alloc(process, size, EMU_BLOCK_OF_USER) : NULL;
+    EMU_REQUIRE(block != NULL, DRIVER, "the DPA heap of %llu bytes has no room for %zu more.%s",
+                process->heap_span < HEAP_BYTES ? process->heap_span : HEAP_BYTES, size, process->heap_advice);
     block->owner = emu_object_new(EMU_MEMORY, sizeof(struct emu_object));
     process->allocated_bytes += size;
     EMU_RETURN(dev_ptr, emu_block_address(process, block));

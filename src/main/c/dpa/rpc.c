@@ -1,5 +1,6 @@
 /* RPCs. Each goes through a mailbox in shared memory, which has a thread of its own in the DPA process. */
 #include <stdarg.h>
+#include <string.h>
 
 #include "dpa.h"
 
@@ -28,18 +29,32 @@ enum outcome {
     LOST
 };
 
-/* In milliseconds. It stands still for the time that the checker of memory accesses takes. */
-static int64_t kernel_time(const struct emu_process *process) {
-    uint64_t excused = process->checked ? process->shared->excused_nanoseconds : 0;
-    return (int64_t)((emu_clock(CLOCK_MONOTONIC_COARSE) - excused) / EMU_MILLISECOND);
+/* The time that an RPC has had. It stands still while either process is stopped, and while the checker works. */
+struct stopwatch {
+    uint64_t read_at, excused_at_start;
+    int64_t counted;
+};
+
+static struct stopwatch start_stopwatch(const struct emu_process *process) {
+    return (struct stopwatch){emu_clock(CLOCK_MONOTONIC_COARSE), process->shared->excused_nanoseconds, 0};
+}
+
+static int64_t read_milliseconds(struct stopwatch *watch, const struct emu_process *process) {
+    uint64_t now = emu_clock(CLOCK_MONOTONIC_COARSE);
+    if (!emu_process_is_stopped(process))
+        watch->counted += (int64_t)emu_running_time(now - watch->read_at);
+    watch->read_at = now;
+    int64_t excused = (int64_t)(process->shared->excused_nanoseconds - watch->excused_at_start);
+    return (watch->counted - excused) / (int64_t)EMU_MILLISECOND;
 }
 
 /* It runs without the lock. */
 static enum outcome await_reply(const struct emu_process *process, struct emu_mailbox *mailbox, uint32_t previous) {
-    static const struct timespec slice = {.tv_nsec = 50 * EMU_MILLISECOND};
-    int64_t start = kernel_time(process), watchdog = process->watchdog_milliseconds;
+    static const struct timespec slice = {.tv_nsec = EMU_TICK_MILLISECONDS * EMU_MILLISECOND};
+    struct stopwatch watch = start_stopwatch(process);
+    int64_t watchdog = process->watchdog_milliseconds;
     for (uint32_t limit = process->rpc_limit_milliseconds; !emu_signal_await(&mailbox->reply, previous, &slice);) {
-        int64_t waited = kernel_time(process) - start;
+        int64_t waited = read_milliseconds(&watch, process);
         if (process->faulted || (watchdog && waited > watchdog + WATCHDOG_GRACE_MILLISECONDS))
             return LOST;
         if (limit && waited >= limit) {
@@ -54,12 +69,18 @@ static enum outcome await_reply(const struct emu_process *process, struct emu_ma
     return ANSWERED;
 }
 
+/* The RPC that wakes a stream's thread serves many requests. A hazard of one of them must not fail the others. */
+static doca_error_t report_hazards(struct emu_process *process, const struct doca4j_emu_function *function) {
+    return strcmp(function->name, "doca4j_wake") == 0 ? DOCA_SUCCESS : emu_process_report_hazards(process);
+}
+
 doca_error_t doca_dpa_rpc(struct doca_dpa *dpa, doca_dpa_func_t *func, uint64_t *retval, ...) {
-    REPORTING_CALL(dpa);
+    RUNNING_CALL(dpa);
     EMU_NOT_NULL(retval);
     const struct doca4j_emu_function *function = NULL;
     EMU_TRY(find_function(dpa, func, true, &function));
     struct emu_process *process = dpa->base->process;
+    EMU_TRY(report_hazards(process, function));
     EMU_FORBID(dpa->base->object.busy || process->awaited_rpc, IN_USE,
                "two threads are in calls on one dpa, which is not thread-safe");
     struct emu_mailbox *mailbox = NULL;
@@ -82,6 +103,6 @@ doca_error_t doca_dpa_rpc(struct doca_dpa *dpa, doca_dpa_func_t *func, uint64_t 
         emu_process_give_up(process);
     if (outcome != ANSWERED)
         return emu_answer(DOCA_ERROR_DRIVER);
-    EMU_TRY(emu_process_report_hazards(process));
+    EMU_TRY(report_hazards(process, function));
     EMU_RETURN(retval, mailbox->result);
 }

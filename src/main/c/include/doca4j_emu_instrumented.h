@@ -7,3 +7,7 @@ void *doca4j_emu_memset(void *target, int value, __SIZE_TYPE__ size);
 #define __builtin_memcpy doca4j_emu_memcpy
 #define __builtin_memmove doca4j_emu_memmove
 #define __builtin_memset doca4j_emu_memset
+
+#if defined(__x86_64__) && !defined(__clang__)
+#include <doca4j_emu_inline_hooks.h>
+#endif

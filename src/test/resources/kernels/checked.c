@@ -1,4 +1,6 @@
 /* Kernels for the checker of memory accesses, each with a way to be right. Tests find lines by the comments. */
+#include <doca4j_checker.h>
+#include <doca4j_stream.h>
 #include <doca_dpa_dev.h>
 #include <doca_dpa_dev_buf.h>
 #include <doca_dpa_dev_rdma.h>
@@ -363,4 +365,112 @@ __dpa_rpc__ uint64_t keep_busy(uint64_t bytes, uint64_t size, uint64_t microseco
         for (uint64_t i = 0; i < size; i++)
             sum += ((uint8_t *)bytes)[i];
     return sum;
+}
+
+/* Unwritten bytes. */
+
+struct padded {
+    uint32_t small;
+    uint64_t large;
+};
+
+__dpa_rpc__ uint64_t use_word(uint64_t address, uint64_t way) {
+    uint64_t *word = (uint64_t *)address, value = 0;
+    if (way == 0)
+        value = ++*word; /* increments */
+    if (way == 1)
+        value = __atomic_add_fetch(word, 1, __ATOMIC_RELAXED); /* increments atomically */
+    if (way == 2)
+        value = *(volatile uint64_t *)word + 1; /* looks */
+    if (way == 3)
+        memcpy(&value, word, way + 5); /* copies out */
+    __dpa_thread_memory_writeback();
+    return value;
+}
+
+__dpa_rpc__ uint64_t fill_then_sum(uint64_t address, uint64_t filled, uint64_t summed, uint64_t value) {
+    uint64_t *words = (uint64_t *)address, sum = 0;
+    for (uint64_t i = 0; i < filled; i++)
+        words[i] = value + i / filled;
+    for (uint64_t i = 0; i < summed; i++)
+        sum += words[i] == value; /* sums */
+    __dpa_thread_memory_writeback();
+    return sum;
+}
+
+static __attribute__((noinline)) void copy_and_add(struct padded *to, const struct padded *from) {
+    struct padded copy = *from;
+    copy.small++;
+    *to = copy;
+}
+
+__dpa_rpc__ uint64_t copy_with_padding(uint64_t address) {
+    struct padded *structs = (struct padded *)address;
+    structs[0].small = 1;
+    structs[0].large = 2;
+    copy_and_add(&structs[1], &structs[0]);
+    memcpy(&structs[2], &structs[0], sizeof(*structs));
+    __dpa_thread_memory_writeback();
+    return structs[1].small + structs[2].large;
+}
+
+__dpa_rpc__ uint64_t have_doca_store(uint64_t address, doca_dpa_dev_sync_event_t event) {
+    doca_dpa_dev_sync_event_get(event, (uint64_t *)address);
+    return *(uint8_t *)address;
+}
+
+/* Local storage. */
+
+struct large_storage {
+    uint64_t first, middle[500], last;
+};
+
+__dpa_global__ void read_storage(doca_dpa_dev_sync_event_t done) {
+    const struct large_storage *storage = (const struct large_storage *)doca_dpa_dev_thread_get_local_storage();
+    doca_dpa_dev_sync_event_update_set(done, 1 + (storage->last == 7)); /* reads its storage */
+    doca_dpa_dev_thread_finish();
+}
+
+struct word {
+    uint64_t value;
+};
+
+static void look_up(const struct word *index, struct word *found) {
+    found->value = ((const uint64_t *)doca_dpa_dev_thread_get_local_storage())[index->value]; /* looks up */
+}
+
+DOCA4J_STREAM_HANDLER(look_up, struct word, struct word);
+
+/* Exempt functions. */
+
+DOCA4J_UNCHECKED static uint64_t increment_unchecked(uint64_t *word) {
+    return ++*word;
+}
+
+__dpa_global__ void all_increment(uint64_t address, uint64_t also_checked) {
+    uint64_t *words = (uint64_t *)address;
+    increment_unchecked(&words[0]);
+    if (also_checked && RANK == 0)
+        words[2] = words[1]; /* beside an exempt call */
+    __dpa_thread_memory_writeback();
+}
+
+/* Long loops. The turn is relaxed, so it orders nothing unless there are fences around it. */
+__dpa_global__ void sweep_and_store(uint64_t address, uint64_t count, uint64_t index, uint64_t sweeper,
+                                    uint64_t fences) {
+    static uint32_t turn;
+    uint32_t *values = (uint32_t *)address;
+    while (__atomic_load_n(&turn, __ATOMIC_RELAXED) % 2 != RANK)
+        doca_dpa_dev_yield();
+    if (fences)
+        __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    uint64_t own = 0;
+    for (uint64_t i = 0; RANK == sweeper && i < count; i++)
+        own += values[i]; /* sweeps */
+    if (RANK != sweeper || own > count)
+        values[index] = 1; /* stores into a sweep */
+    if (fences)
+        __atomic_thread_fence(__ATOMIC_RELEASE);
+    __atomic_fetch_add(&turn, 1, __ATOMIC_RELAXED);
+    __dpa_thread_memory_writeback();
 }

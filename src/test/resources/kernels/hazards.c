@@ -163,3 +163,24 @@ __dpa_global__ void say_and_finish(void) {
     DOCA_DPA_DEV_LOG_ERR("no newline");
     doca_dpa_dev_thread_finish();
 }
+
+/* Stores over two words that the host has stored since the window was opened, and loads neither. */
+__dpa_global__ void overwrite(uint64_t memory, uint64_t address, doca_dpa_dev_sync_event_t go) {
+    volatile uint64_t *words = (uint64_t *)doca_dpa_dev_mmap_get_external_ptr((doca_dpa_dev_mmap_t)memory, address);
+    words[16] = 1;
+    __dpa_thread_window_writeback();
+    doca_dpa_dev_sync_event_wait_gt(go, 0, UINT64_MAX);
+    words[0] = 0;
+    words[1] = 0x22;
+    __dpa_thread_window_writeback();
+}
+
+__dpa_rpc__ uint64_t await_window(doca_dpa_dev_mmap_t memory, uint64_t address) {
+    volatile uint64_t *words = (uint64_t *)doca_dpa_dev_mmap_get_external_ptr(memory, address);
+    words[16] = 1;
+    __dpa_thread_window_writeback();
+    do {
+        __dpa_thread_window_read_inv();
+    } while (words[0] == 0);
+    return words[0];
+}

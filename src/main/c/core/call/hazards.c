@@ -31,8 +31,9 @@ void emu_list_hazard(const char *text, bool warns) {
     pthread_mutex_lock(&lock);
     const char *line = add_if_new(text);
     pthread_mutex_unlock(&lock);
-    if (line && warns)
-        emu_log(true, DOCA_LOG_LEVEL_WARNING, "emulator", 0, "hazard", line);
+    /* Without a log, a call that fails for the hazard cannot say why. */
+    if (line && (warns || !emu_has_sdk_backend()))
+        emu_warn("hazard", line);
 }
 
 doca_error_t emu_call_hazard(bool strict, doca_error_t status, const char *format, ...) {

@@ -39,3 +39,17 @@ void emu_log(bool is_sdk, uint32_t level, const char *file, int line, const char
         }
     }
 }
+
+bool emu_has_sdk_backend(void) {
+    for (struct doca_log_backend *backend = backends; backend; backend = backend->next)
+        if (backend->is_sdk)
+            return true;
+    return false;
+}
+
+void emu_warn(const char *topic, const char *text) {
+    if (emu_has_sdk_backend())
+        emu_log(true, DOCA_LOG_LEVEL_WARNING, "emulator", 0, topic, text);
+    else
+        fprintf(stderr, "doca4j emulator: %s: %s\n", topic, text);
+}

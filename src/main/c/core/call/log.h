@@ -18,4 +18,9 @@ struct doca_log_backend *emu_log_add_backend(const struct doca_log_backend *sett
 struct doca_log_backend *emu_log_backends(void);
 void emu_log(bool is_sdk, uint32_t level, const char *file, int line, const char *function, const char *text);
 
+bool emu_has_sdk_backend(void);
+
+/* Logs a warning of the emulator's own. It goes to stderr if the program has set up no log for the SDK. */
+void emu_warn(const char *topic, const char *text);
+
 #endif

@@ -25,5 +25,7 @@ uint64_t emu_checker_gap(const struct emu_process *process, uint64_t size);
 
 /* Frees the block only after a while, so that a stale pointer does not land in a new buffer. */
 void emu_checker_retire(struct emu_process *process, struct emu_block *block);
+/* For a heap that is otherwise full. */
+void emu_checker_free_retired(struct emu_process *process);
 
 #endif

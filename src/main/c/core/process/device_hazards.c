@@ -4,12 +4,23 @@
 #include "core/call/log.h"
 #include "process.h"
 
-static void read_hazard(const struct emu_process *process, uint32_t index, char text[EMU_HAZARD_BYTES]) {
-    snprintf(text, EMU_HAZARD_BYTES, "%.*s", EMU_HAZARD_BYTES - 1, process->shared->hazards[index]);
+/* Kernels can write to the shared memory, so a text there may lack its end. */
+static void read_notice(const struct emu_notices *notices, uint32_t index, char text[EMU_HAZARD_BYTES]) {
+    snprintf(text, EMU_HAZARD_BYTES, "%.*s", EMU_HAZARD_BYTES - 1, notices->texts[index]);
+}
+
+static uint32_t count_of(const struct emu_notices *notices) {
+    uint32_t count = notices->count;
+    return count < EMU_MAX_HAZARDS ? count : EMU_MAX_HAZARDS;
 }
 
 static void warn_of_gap(const char *text) {
-    emu_log(true, DOCA_LOG_LEVEL_WARNING, "emulator", 0, "strict", text);
+    emu_warn("strict", text);
+}
+
+/* A program that only uses a stream makes no call that could fail, until it closes. */
+static bool is_of_stream(const char *text) {
+    return strstr(text, ", in doca4j_handler_") != NULL;
 }
 
 void emu_process_list_hazards(struct emu_process *process) {
@@ -18,10 +29,14 @@ void emu_process_list_hazards(struct emu_process *process) {
         warn_of_gap("A context has more threads at once than the checker can tell apart, so some cannot be checked "
                     "for races and write-backs. Test with fewer than 2,000 threads.");
     }
-    uint32_t count = process->shared->hazard_count;
-    for (char text[EMU_HAZARD_BYTES]; process->hazards_listed < count && process->hazards_listed < EMU_MAX_HAZARDS;) {
-        read_hazard(process, process->hazards_listed++, text);
-        emu_list_hazard(text, !process->strict);
+    char text[EMU_HAZARD_BYTES];
+    while (process->hazards_listed < count_of(&process->shared->hazards)) {
+        read_notice(&process->shared->hazards, process->hazards_listed++, text);
+        emu_list_hazard(text, !process->strict || is_of_stream(text));
+    }
+    while (process->doubts_logged < count_of(&process->shared->doubts)) {
+        read_notice(&process->shared->doubts, process->doubts_logged++, text);
+        emu_warn("doubt", text);
     }
 }
 
@@ -29,10 +44,10 @@ doca_error_t emu_process_report_hazards(struct emu_process *process) {
     emu_process_list_hazards(process);
     doca_error_t status = DOCA_SUCCESS;
     for (char text[EMU_HAZARD_BYTES]; process->strict && process->hazards_reported < process->hazards_listed;) {
-        read_hazard(process, process->hazards_reported++, text);
+        read_notice(&process->shared->hazards, process->hazards_reported++, text);
         /* A fault is already an error, and the context must still be destroyed. */
         if (process->faulted)
-            emu_log(true, DOCA_LOG_LEVEL_WARNING, "emulator", 0, "hazard", text);
+            emu_warn("hazard", text);
         else
             status = emu_fail(DOCA_ERROR_UNEXPECTED, "hazard: %s", text);
     }
@@ -49,8 +64,8 @@ void emu_process_report_gaps(const struct emu_process *process) {
     const char *reason = is_old               ? "by an earlier doca4j, so its memory accesses and process attributes"
                          : process->sanitized ? "with ASan, so its races, write-backs, windows and stack"
                                               : "without instrumentation, so its memory accesses";
-    snprintf(text, sizeof(text), "The app %s was built %s cannot be checked. Build it again in strict mode%s.",
-             app->description->name, reason,
-             process->sanitized ? ", without sanitizers" : ", which for Makefile.dpa is DPA_STRICT=true");
+    const char *fix = process->sanitized ? "A build without sanitizers checks those."
+                                         : "Build it again, without DPA_STRICT=false or --no-strict.";
+    snprintf(text, sizeof(text), "The app %s was built %s cannot be checked. %s", app->description->name, reason, fix);
     warn_of_gap(text);
 }

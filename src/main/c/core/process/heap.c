@@ -70,7 +70,7 @@ static struct emu_block *find_free_block(struct emu_heap *heap, uint64_t span) {
 
 struct emu_block *emu_heap_alloc(struct emu_heap *heap, uint64_t size) {
     uint64_t span = (size + 2 * GRAIN - 1) / GRAIN * GRAIN;
-    struct emu_block *block = size <= EMU_HEAP_SPAN ? find_free_block(heap, span) : NULL;
+    struct emu_block *block = size <= EMU_FULL_HEAP_SPAN ? find_free_block(heap, span) : NULL;
     if (block == NULL)
         return NULL;
     tdelete(block, &heap->free_tree, compare_spans);
@@ -108,7 +108,7 @@ void emu_heap_free(struct emu_heap *heap, struct emu_block *block) {
 
 struct emu_block *emu_heap_find(const struct emu_heap *heap, uint64_t offset, uint64_t size) {
     struct emu_block key = {.offset = offset, .span = 1};
-    struct emu_block **found = offset < EMU_HEAP_SPAN ? tfind(&key, &heap->used_tree, compare_ranges) : NULL;
+    struct emu_block **found = offset < EMU_FULL_HEAP_SPAN ? tfind(&key, &heap->used_tree, compare_ranges) : NULL;
     if (found == NULL)
         return NULL;
     uint64_t inside = offset - (*found)->offset;

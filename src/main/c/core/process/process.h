@@ -8,12 +8,19 @@
 #include "heap.h"
 
 #define EMU_RETIRED_BLOCKS 256
+/* A process that runs and does not answer for this long is stuck, unless the watchdog is off. */
+#define EMU_COMMAND_TIMEOUT_SECONDS 20
 
 struct emu_process {
     struct doca_dpa *dpa;
     /* The child, which leads a process group. Under a wrapper, the DPA process may be a descendant of it. */
-    pid_t pid;
+    pid_t pid, device_pid;
+    /* The file that it runs, or NULL if that has no name. */
+    char *image_path;
     int commands, requests, report;
+    uint64_t commands_sent;
+    /* Deferred commands for which the socket has had no room yet. */
+    struct link backlog;
     pthread_t service;
     atomic_bool faulted, stopping;
     /* Set when the host, and not the process itself, found it stuck. */
@@ -23,12 +30,14 @@ struct emu_process {
     /* Whether its memory accesses are checked, and whether it has been said that some no longer are. */
     bool checked, full_checker_reported;
     /* How many of the device's hazards have been listed, and how many have made a call fail. */
-    uint32_t hazards_listed, hazards_reported;
+    uint32_t hazards_listed, hazards_reported, doubts_logged;
 
     struct emu_shared *shared;
     struct emu_heap heap;
-    uint64_t heap_address;
-    uint64_t allocated_bytes;
+    uint64_t heap_address, heap_span;
+    /* The advice for when the heap is full, if a limit of the process has made it smaller; or else "". */
+    const char *heap_advice;
+    uint64_t allocated_bytes, block_count;
     struct link windows;
     /* Freed blocks that are not yet used again. */
     struct emu_block *retired[EMU_RETIRED_BLOCKS], *large_retired;
@@ -50,17 +59,30 @@ void emu_process_stop(struct doca_dpa *dpa);
 /* The program that DPA processes are started through, or NULL. */
 char *emu_wrapper(void);
 
-/* Starts the executable with the descriptors of enum emu_fd. Returns an errno value. */
-int emu_spawn(pid_t *pid, const int fds[EMU_FD_END]);
+/* Starts the app's image with the other descriptors of enum emu_fd. Returns an errno value. */
+int emu_spawn(struct emu_process *process, int fds[EMU_FD_END]);
 
-/* Both fail with BAD_STATE if the process is gone. emu_process_ask overwrites the message with the reply. */
-doca_error_t emu_process_tell(struct emu_process *process, const struct emu_message *message);
+/* Kills the child, with all that a wrapper has forked. */
+void emu_process_terminate(const struct emu_process *process);
+
+/* Whether a signal or a debugger holds it. */
+bool emu_process_is_stopped(const struct emu_process *process);
+
+/*
+ * Both fail with BAD_STATE if the process is gone. emu_process_ask overwrites the message with the reply.
+ * No command waits for a process that is stopped. It is deferred, and its reply reads as 0.
+ */
+doca_error_t emu_process_tell(struct emu_process *process, struct emu_message *message);
 doca_error_t emu_process_ask(struct emu_process *process, struct emu_message *message);
 
 /* For the emulator's own threads: never waits for a process that is going, nor releases the lock. */
-void emu_process_notify(struct emu_process *process, const struct emu_message *message);
-/* The same with a reply, which overwrites the message. Returns whether there was one. */
-bool emu_process_consult(struct emu_process *process, struct emu_message *message);
+void emu_process_notify(struct emu_process *process, struct emu_message *message);
+/* The same, but waits until the command is done. */
+void emu_process_consult(struct emu_process *process, struct emu_message *message);
+/* For releases, which succeed on a dead process too. Returns the reply, or 0. */
+uint64_t emu_process_ask_if_alive(struct emu_process *process, struct emu_message *message);
+/* Sends as much of the backlog as fits, and drops it if the process is gone. */
+void emu_process_send_backlog(struct emu_process *process);
 void emu_push_element(const struct doca_dpa *dpa, const void *completion, const struct emu_element *element);
 
 /* Whether a kernel's request names an object of the context that the kernel has selected. */
@@ -84,8 +106,13 @@ doca_error_t emu_process_report_hazards(struct emu_process *process);
 /* In strict mode, says once for each app which checks it was not built for. */
 void emu_process_report_gaps(const struct emu_process *process);
 
-struct emu_block *emu_process_alloc(struct emu_process *process, uint64_t size);
-struct emu_block *emu_process_alloc_window(struct emu_process *process, uint64_t size);
+enum emu_block_use {
+    EMU_BLOCK_OF_USER,
+    EMU_BLOCK_OF_EMULATOR,
+    EMU_BLOCK_OF_WINDOW
+};
+
+struct emu_block *emu_process_alloc(struct emu_process *process, uint64_t size, enum emu_block_use use);
 void emu_process_free(struct emu_process *process, struct emu_block *block);
 
 /* Finds the doca_dpa_mem_alloc block that holds a range of DPA addresses. */
@@ -97,6 +124,14 @@ static inline uint64_t emu_block_address(const struct emu_process *process, cons
 
 static inline unsigned char *emu_process_bytes(const struct emu_process *process, uint64_t address) {
     return (unsigned char *)process->shared + EMU_HEAP_OFFSET + (address - process->heap_address);
+}
+
+static inline uint8_t *emu_process_written(const struct emu_process *process) {
+    return emu_process_bytes(process, process->heap_address + process->heap_span);
+}
+
+static inline bool emu_process_has_deferred_commands(const struct emu_process *process) {
+    return process->shared->last_done_command < process->shared->last_deferred_command;
 }
 
 static inline bool emu_process_has_launches(const struct emu_process *process) {

@@ -97,10 +97,26 @@ void emu_process_report_death(const struct emu_process *process) {
     free(report);
 }
 
+/* Meanwhile it shows the process that the host runs, and sends what was deferred. Returns false at the end. */
+static bool await_request(struct emu_process *process, struct emu_message *request) {
+    for (;;) {
+        process->shared->host_seen_at = emu_clock(CLOCK_MONOTONIC_COARSE);
+        if (emu_process_has_deferred_commands(process)) {
+            emu_lock();
+            emu_process_send_backlog(process);
+            emu_unlock();
+        }
+        ssize_t size = recv(process->requests, request, sizeof(*request), 0);
+        if (size >= 0 || (errno != EAGAIN && errno != EINTR))
+            return size > 0;
+    }
+}
+
 void *emu_process_serve(void *argument) {
     struct emu_process *process = argument;
-    struct emu_message request;
-    while (TEMP_FAILURE_RETRY(recv(process->requests, &request, sizeof(request), 0)) > 0) {
+    struct timeval tick = {.tv_usec = EMU_TICK_MILLISECONDS * 1000};
+    setsockopt(process->requests, SOL_SOCKET, SO_RCVTIMEO, &tick, sizeof(tick));
+    for (struct emu_message request; await_request(process, &request);) {
         emu_lock();
         const char *broken_rule = answer(process, &request);
         emu_unlock();

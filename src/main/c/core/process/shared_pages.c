@@ -8,6 +8,7 @@
 #include <sys/uio.h>
 
 #include "core/window_copy.h"
+#include "room.h"
 
 /* Sharing takes time for each page, and it is not yet known whether a window will be opened. */
 #define MAX_SHARED_BYTES (64 << 20)
@@ -100,7 +101,8 @@ void emu_share_pages(struct doca_mmap *mmap) {
         !is_mapped_as(bytes, length, "rw-p", 0) || !is_zero(bytes, length))
         return;
     uint64_t place = file_bytes + page;
-    if (ftruncate(emu_shared_pages_file(), (off_t)(place + length)) != 0 || pipe2(ends, O_CLOEXEC) != 0)
+    if (!emu_file_may_hold(place + length) || ftruncate(emu_shared_pages_file(), (off_t)(place + length)) != 0 ||
+        pipe2(ends, O_CLOEXEC) != 0)
         return;
     file_bytes = place + length;
     for (size_t step = 1; step > 0 && shared < length; shared += step)

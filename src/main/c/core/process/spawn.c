@@ -7,8 +7,10 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 
-#include "process.h"
+#include "room.h"
 
 static void format_variable(char out[PATH_MAX], const char *name, const char *value) {
     snprintf(out, PATH_MAX, "%s=%s", name, value ? value : "");
@@ -35,7 +37,7 @@ static int run_image(pid_t *pid, const posix_spawn_file_actions_t *actions, cons
     return posix_spawnp(pid, arguments[0], actions, attributes, arguments, environment);
 }
 
-int emu_spawn(pid_t *pid, const int fds[EMU_FD_END]) {
+static int spawn(pid_t *pid, const int fds[EMU_FD_END]) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -63,4 +65,40 @@ int emu_spawn(pid_t *pid, const int fds[EMU_FD_END]) {
     for (int fd = EMU_FD_REPORT; fd < EMU_FD_END; fd++)
         close(copies[fd]);
     return error;
+}
+
+/* Returns whether it has written all of it. */
+static bool write_image(int file, const struct doca4j_emu_app *app) {
+    ssize_t size = app->image_end - app->image;
+    return file >= 0 && write(file, app->image, (size_t)size) == size;
+}
+
+/* A debugger that attaches looks for the executable by its name. Returns a descriptor, or -1. */
+static int open_named_image(struct emu_process *process) {
+    const char *directory = getenv("TMPDIR");
+    if (asprintf(&process->image_path, "%s/doca4j-dpa-XXXXXX", directory && *directory ? directory : P_tmpdir) < 0)
+        abort();
+    int file = mkostemp(process->image_path, O_CLOEXEC);
+    if (file < 0) {
+        free(process->image_path);
+        process->image_path = NULL;
+        return -1;
+    }
+    bool is_whole = write_image(file, process->dpa->app->description) && fchmod(file, S_IRWXU) == 0;
+    close(file);
+    /* The directory may be mounted to forbid running programs. */
+    return is_whole && access(process->image_path, X_OK) == 0 ? open(process->image_path, O_RDONLY | O_CLOEXEC) : -1;
+}
+
+int emu_spawn(struct emu_process *process, int fds[EMU_FD_END]) {
+    const struct doca4j_emu_app *app = process->dpa->app->description;
+    if (!emu_file_may_hold((uint64_t)(app->image_end - app->image)))
+        return EFBIG;
+    fds[EMU_FD_IMAGE] = open_named_image(process);
+    if (fds[EMU_FD_IMAGE] >= 0 && spawn(&process->pid, fds) == 0)
+        return 0;
+    /* A file without a name can always be run, also while a child that another thread has forked holds it open. */
+    close(fds[EMU_FD_IMAGE]);
+    fds[EMU_FD_IMAGE] = memfd_create("dpa-image", MFD_CLOEXEC);
+    return write_image(fds[EMU_FD_IMAGE], app) ? spawn(&process->pid, fds) : errno;
 }

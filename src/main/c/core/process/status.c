@@ -4,10 +4,14 @@
 
 #include "process.h"
 
-/* The caller's deadline has passed, and the process may be stopped in a debugger. */
+/* The caller's deadline has passed, so it waits only briefly. */
 #define PATIENCE_MILLISECONDS 100
 
 static void ask_device(struct emu_process *process, uint64_t handle, FILE *lines) {
+    if (!process->faulted && emu_process_is_stopped(process)) {
+        fputs(handle ? "" : "The DPA process is stopped, by a debugger or a signal.\n", lines);
+        return;
+    }
     struct emu_message request = {.op = EMU_REPORT_STATUS, .arg = {handle, ++process->status_requests}};
     if (process->faulted ||
         send(process->commands, &request, offsetof(struct emu_message, data), MSG_NOSIGNAL | MSG_DONTWAIT) <= 0)

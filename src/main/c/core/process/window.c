@@ -40,24 +40,27 @@ static void announce(const struct window *window) {
 }
 
 static struct window *create(struct emu_process *process, struct doca_mmap *mmap) {
-    struct emu_block *block = emu_process_alloc_window(process, mmap->length);
-    struct emu_block *ledger = block ? emu_process_alloc(process, emu_ledger_bytes(mmap->length)) : NULL;
+    struct emu_block *block = emu_process_alloc(process, mmap->length, EMU_BLOCK_OF_WINDOW);
+    size_t ledger_bytes = emu_ledger_bytes(mmap->length, process->checked);
+    struct emu_block *ledger = block ? emu_process_alloc(process, ledger_bytes, EMU_BLOCK_OF_EMULATOR) : NULL;
     if (ledger == NULL) {
         if (block)
             emu_process_free(process, block);
         return NULL;
     }
     struct window *window = emu_alloc(sizeof(*window));
-    *window = (struct window){
-        .process = process,
-        .mmap = mmap,
-        .key = emu_region_key(mmap),
-        .block = block,
-        .ledger = ledger,
-        .copy = emu_window_copy_at(mmap->bytes, bytes_of(process, block), bytes_of(process, ledger), mmap->length)};
+    *window = (struct window){.process = process,
+                              .mmap = mmap,
+                              .key = emu_region_key(mmap),
+                              .block = block,
+                              .ledger = ledger,
+                              .copy = emu_window_copy_at(mmap->bytes, bytes_of(process, block),
+                                                         bytes_of(process, ledger), mmap->length, process->checked)};
     memcpy(window->copy.cached, mmap->bytes, mmap->length);
     memcpy(window->copy.clean, window->copy.cached, emu_round_up(mmap->length, 8));
     memset(window->copy.hot, 0xff, emu_round_up(window->copy.page_count, 64) / 8);
+    if (window->copy.held)
+        memset(window->copy.held, 0, ledger_bytes - emu_ledger_bytes(mmap->length, false));
     list_append(&process->windows, &window->in_process);
     list_append(&mmap->windows, &window->in_mmap);
     announce(window);
@@ -85,7 +88,8 @@ const char *emu_window_open(struct emu_process *process, uint64_t key, uint64_t 
         return NULL;
     struct window *window = find_or_create(process, mmap);
     if (window == NULL)
-        return "the emulator has no room for a window this large";
+        return *process->heap_advice ? "the emulator has no room for this window within its limits (ulimit -v, -f)"
+                                     : "the emulator has no room for a window this large";
     if (!mmap->shared_pages)
         emu_window_invalidate(&window->copy, EMU_ALL_PAGES);
     *device_address = emu_block_address(process, window->block) + (address - mmap->address);

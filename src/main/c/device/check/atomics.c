@@ -6,7 +6,9 @@
 
 enum effect {
     LOADS = 1,
-    STORES = 2
+    STORES = 2,
+    /* What it stores depends on what it has loaded, unlike an exchange. */
+    COMPUTES = 4
 };
 
 static bool acquires(int order) {
@@ -29,9 +31,13 @@ static void before(const volatile void *pointer, unsigned size, enum effect effe
     access_check_alignment(address, size, caller);
     if (effect & LOADS)
         order_load(address, acquires(order));
-    access_range(address, size, ACCESS_SYNCHRONISES | (effect & STORES ? ACCESS_STORES : 0), caller);
-    if (effect & STORES)
+    enum area area = access_record(address, size, ACCESS_SYNCHRONISES | (effect & STORES ? ACCESS_STORES : 0), caller);
+    if (effect & COMPUTES && area == AREA_BUFFER)
+        unwritten_check_update(address - memory.heap, size, caller);
+    if (effect & STORES) {
         order_store(address, releases(order));
+        access_prepare_store(area, address, size);
+    }
 }
 
 /* The value may be that of a store which came after before() had looked. */
@@ -42,9 +48,9 @@ static void after_load(const volatile void *pointer, int order) {
     order_load((uintptr_t)pointer, true);
 }
 
-#define DEFINE_UPDATE(bits, name, builtin)                                                                             \
+#define DEFINE_UPDATE(bits, name, builtin, effect)                                                                     \
     uint##bits##_t __tsan_atomic##bits##_##name(volatile uint##bits##_t *pointer, uint##bits##_t value, int order) {   \
-        before(pointer, bits / 8, LOADS | STORES, order, CALLER);                                                      \
+        before(pointer, bits / 8, LOADS | STORES | effect, order, CALLER);                                             \
         value = builtin(pointer, value, __ATOMIC_SEQ_CST);                                                             \
         after_load(pointer, order);                                                                                    \
         return value;                                                                                                  \
@@ -88,13 +94,13 @@ static void after_load(const volatile void *pointer, int order) {
     }                                                                                                                  \
     DEFINE_COMPARE(bits, strong)                                                                                       \
     DEFINE_COMPARE(bits, weak)                                                                                         \
-    DEFINE_UPDATE(bits, exchange, __atomic_exchange_n)                                                                 \
-    DEFINE_UPDATE(bits, fetch_add, __atomic_fetch_add)                                                                 \
-    DEFINE_UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                                                 \
-    DEFINE_UPDATE(bits, fetch_and, __atomic_fetch_and)                                                                 \
-    DEFINE_UPDATE(bits, fetch_or, __atomic_fetch_or)                                                                   \
-    DEFINE_UPDATE(bits, fetch_xor, __atomic_fetch_xor)                                                                 \
-    DEFINE_UPDATE(bits, fetch_nand, __atomic_fetch_nand)
+    DEFINE_UPDATE(bits, exchange, __atomic_exchange_n, 0)                                                              \
+    DEFINE_UPDATE(bits, fetch_add, __atomic_fetch_add, COMPUTES)                                                       \
+    DEFINE_UPDATE(bits, fetch_sub, __atomic_fetch_sub, COMPUTES)                                                       \
+    DEFINE_UPDATE(bits, fetch_and, __atomic_fetch_and, COMPUTES)                                                       \
+    DEFINE_UPDATE(bits, fetch_or, __atomic_fetch_or, COMPUTES)                                                         \
+    DEFINE_UPDATE(bits, fetch_xor, __atomic_fetch_xor, COMPUTES)                                                       \
+    DEFINE_UPDATE(bits, fetch_nand, __atomic_fetch_nand, COMPUTES)
 
 DEFINE_ATOMICS(8)
 DEFINE_ATOMICS(16)

@@ -25,6 +25,9 @@ void check_end_thread(void);
 /* Follows each check_begin_ function above, once the executor knows what it runs. */
 void check_begin_run(void);
 
+/* sweeps.c. It precedes whatever may order the thread with another, and the end of its run. */
+void check_record_sweeps(void);
+
 /* order.c. What a thread did before it released an object is ordered before whatever follows a later acquire. */
 void check_release(uint64_t handle);
 void check_acquire(uint64_t handle);

@@ -9,7 +9,7 @@
 static struct site {
     const void *caller;
     char *line;
-    /* A bit for each rule. */
+    /* A bit for each rule. A site in an unchecked function has them all from the start. */
     _Atomic unsigned reported;
 } sites[MAX_SITES];
 
@@ -21,12 +21,13 @@ uint32_t site_add(const void *caller) {
     if (site >= MAX_SITES)
         return 0;
     sites[site].caller = caller;
+    sites[site].reported = image_is_unchecked(caller) ? ~0u : 0;
     memory.sites[((uintptr_t)caller - memory.code) / 4] = (uint16_t)site;
     return site;
 }
 
 bool is_reported(enum rule rule, uint32_t site) {
-    return sites[site].reported >> rule & 1 || device.shared->hazard_count >= EMU_MAX_HAZARDS;
+    return sites[site].reported >> rule & 1 || device.shared->hazards.count >= EMU_MAX_HAZARDS;
 }
 
 static const char *line_of(uint32_t index) {
@@ -99,7 +100,7 @@ static const char *name_of(uint64_t access) {
 
 void report_race(uint64_t access, uint64_t earlier) {
     uint32_t site = record_site(access);
-    if (is_reported(RULE_RACE, site))
+    if (is_reported(RULE_RACE, site) || image_is_unchecked(sites[record_site(earlier)].caller))
         return;
     begin();
     if (is_new(RULE_RACE, line_of(site), line_of(record_site(earlier)))) {

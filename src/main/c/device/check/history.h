@@ -4,8 +4,6 @@
 
 #include "watched.h"
 
-#define SMALLEST_PAGE 4096
-
 static inline uint64_t record_at(const struct word_history *word, unsigned index) {
     return atomic_load_explicit(&word->records[index], memory_order_relaxed);
 }
@@ -18,24 +16,6 @@ static inline bool history_has(const struct word_history *word, uint64_t access)
         if ((record_at(word, i) & relevant) == access)
             return true;
     return false;
-}
-
-/*
- * For a loop that goes through memory which no one else has used: extends the word's only record if that is its own,
- * and starts one for a load. Returns whether that has recorded new bytes.
- */
-static inline bool history_extend(struct word_history *word, uint64_t access) {
-    /* Reading a fresh page before writing it would cost a second fault. */
-    if ((uintptr_t)word % SMALLEST_PAGE == 0)
-        atomic_fetch_or(&word->records[0], 0);
-    uint64_t first = record_at(word, 0);
-    if (first & access & RECORD_BYTES || (record_at(word, 1) | record_at(word, 2) | record_at(word, 3)) != 0)
-        return false;
-    if ((first ^ access) > RECORD_BYTES)
-        return first == 0 && !(access & ACCESS_STORES) &&
-               atomic_compare_exchange_strong(&word->records[0], &first, access);
-    atomic_store_explicit(&word->records[0], first | access, memory_order_relaxed);
-    return true;
 }
 
 #endif

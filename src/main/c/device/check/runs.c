@@ -48,6 +48,7 @@ void check_begin_run(void) {
 /* Whatever the thread has not written back by now stays missing, so the outside need not wait for a signal. */
 static void end_run(void) {
     windows_end_run();
+    unwritten_report_suspect();
     slots[watched->slot].signalled = record_time(watched->stamp);
     order_leave_for_outside();
 }

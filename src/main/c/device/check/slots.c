@@ -65,6 +65,7 @@ void slot_give_back(struct watched *thread) {
 }
 
 void tick(struct watched *thread) {
+    windows_mark_store(thread);
     if (thread->slot == NO_SLOT)
         return;
     if (record_time(thread->stamp) < MAX_TIME) {

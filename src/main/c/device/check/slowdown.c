@@ -15,7 +15,7 @@ uint64_t check_slowdown(uint64_t elapsed) {
     FOR_EACH (executor, struct executor, link, &device.executors) {
         struct watched *thread = executor->watched;
         if (thread) {
-            uint64_t total = thread->work;
+            uint64_t total = __atomic_load_n(&thread->shortcuts.work, __ATOMIC_RELAXED);
             work += total - thread->work_counted;
             thread->work_counted = total;
         }

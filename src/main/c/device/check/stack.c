@@ -8,7 +8,7 @@
 #define INSTRUMENTATION_BYTES 80
 #endif
 
-#define MAX_DEPTH (sizeof(watched->frames) / sizeof(*watched->frames))
+#define MAX_DEPTH LENGTH(watched->frames)
 
 static uintptr_t total_with(const struct frame *above, uintptr_t bottom, const void *caller) {
     uintptr_t size = above->bottom - bottom;

@@ -4,6 +4,7 @@
 
 #include "check.h"
 #include "clock.h"
+#include "core/written.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -28,9 +29,10 @@
 /* The slot of threads for which there was no room. Their accesses are not recorded. */
 #define NO_SLOT 0
 #define ADDRESS_BUCKETS 2048
-#define REPEATS 512
-#define REPEAT_KIND_SHIFT 48
 #define REPEAT_ROUND (1ull << 52)
+#define LENGTH(array) (sizeof(array) / sizeof(*(array)))
+/* A sweep that loads all of an aligned block of this size has one record for it. */
+#define BLOCK 512
 #define DEVICE_STACK_BYTES 8192
 #define SMALLEST_FRAME_BYTES 16
 
@@ -46,16 +48,11 @@ struct frame {
 
 /* The checker's view of an executor. */
 struct watched {
+    /* It comes first, since apps reach it by the same pointer. */
+    struct doca4j_emu_shortcuts shortcuts;
     /* The slot and the time, as a record has them. */
     uint64_t stamp;
-    /* About one for each plain access. Only its own thread writes it. */
-    _Atomic uint64_t work;
     uint64_t work_counted;
-    /* The call that last added to a history, and its site as a record has it. */
-    const void *last_caller;
-    uint64_t last_site;
-    /* Changing this forgets the repeats. */
-    uint64_t repeat_round;
     uint32_t slot, first_time;
     struct clock clock;
     /* What its relaxed and volatile stores publish, and the stamp of the fence that made it so, or 0. */
@@ -70,9 +67,19 @@ struct watched {
     bool has_moved_window, has_invalidated;
     /* A volatile load from a window that no invalidation has preceded or followed. */
     const void *early_poll;
+    /* Its latest store through a window, until that is known to have been made. */
+    struct held_store {
+        struct window_cache *window;
+        uint64_t closings, offset, size;
+    } held_store;
+    /* A load of unwritten bytes that is no finding if a store to them follows, since it may be that of a bit-field. */
+    struct {
+        const void *caller;
+        uint64_t offset;
+    } suspect_load;
 
-    /* Loads and stores that it has made twice at this time. Most are such, and need no more checking. */
-    uint64_t repeats[2][REPEATS];
+    /* For loads and for stores, a bit for each sweep that may have accesses to record. */
+    uint64_t open_sweeps[2];
 
     unsigned depth;
     struct frame frames[DEVICE_STACK_BYTES / SMALLEST_FRAME_BYTES + 2];
@@ -88,7 +95,14 @@ struct slot {
     bool is_taken;
 };
 
+enum area {
+    AREA_NONE,
+    AREA_BUFFER,
+    AREA_WINDOW
+};
+
 enum rule {
+    RULE_WRITE_BACK,
     RULE_UNWRITTEN,
     RULE_RACE,
     RULE_OUTSIDE,
@@ -100,10 +114,12 @@ enum rule {
 };
 
 extern struct watched_memory {
-    uintptr_t heap, globals, globals_size, code, code_size;
-    struct word_history *heap_history, *globals_history;
+    uintptr_t heap, heap_span, globals, globals_size, code, code_size;
+    struct word_history *heap_history, *block_history, *globals_history;
     /* For each grain of the heap, how many of its bytes are live, with the flags of buffers.c. */
     uint8_t *grains;
+    /* The bits of core/written.h. */
+    uint8_t *written;
     /* The site of each 4 bytes of code, or 0. */
     _Atomic uint16_t *sites;
     _Atomic uint64_t frees;
@@ -111,7 +127,8 @@ extern struct watched_memory {
 
 extern struct slot slots[MAX_SLOTS];
 /* NULL unless this thread is in a run that is checked. */
-extern _Thread_local struct watched *watched __attribute__((tls_model("initial-exec")));
+extern _Thread_local struct watched *watched __asm__("doca4j_emu_shortcuts")
+    __attribute__((tls_model("initial-exec"), visibility("default")));
 
 static inline uint32_t record_slot(uint64_t record) {
     return record >> SLOT_SHIFT & (MAX_SLOTS - 1);
@@ -125,14 +142,8 @@ static inline uint32_t record_site(uint64_t record) {
     return record >> SITE_SHIFT & (MAX_SITES - 1);
 }
 
-/* The bytes of its first word that a range covers. */
-static inline uint64_t bytes_in_word(uintptr_t address, uint64_t size) {
-    return (size < WORD ? (1u << size) - 1 : RECORD_BYTES) << address % WORD & RECORD_BYTES;
-}
-
 static inline void add_work(struct watched *thread, uint64_t amount) {
-    atomic_store_explicit(&thread->work, atomic_load_explicit(&thread->work, memory_order_relaxed) + amount,
-                          memory_order_relaxed);
+    thread->shortcuts.work += amount;
 }
 
 /* Going back to one address is taken for waiting, which lasts no longer for being checked. */
@@ -141,15 +152,11 @@ static inline void add_sync_work(struct watched *thread, uintptr_t address) {
     thread->last_polled = address;
 }
 
-static inline bool is_whole_buffer_grain(uint64_t offset) {
-    return memory.grains[offset / GRAIN] == GRAIN;
-}
-
 static inline void forget_repeats(struct watched *thread) {
-    thread->repeat_round += REPEAT_ROUND;
-    if (thread->repeat_round == 0) {
-        memset(thread->repeats, 0, sizeof(thread->repeats));
-        thread->repeat_round = REPEAT_ROUND;
+    thread->shortcuts.round += REPEAT_ROUND;
+    if (thread->shortcuts.round == 0) {
+        memset(thread->shortcuts.repeats, 0, sizeof(thread->shortcuts.repeats));
+        thread->shortcuts.round = REPEAT_ROUND;
     }
 }
 
@@ -173,25 +180,35 @@ void order_leave_for_outside(void);
 
 /* access.c */
 void access_range(uintptr_t address, uint64_t size, uint64_t kind, const void *caller);
+/* The two halves of that, for a caller that releases before it stores. The first returns what the second needs. */
+enum area access_record(uintptr_t address, uint64_t size, uint64_t kind, const void *caller);
+void access_prepare_store(enum area area, uintptr_t address, uint64_t size);
 void access_check_alignment(uintptr_t address, unsigned size, const void *caller);
 
+/* sweeps.c. Both take the sweep's place, and an aligned access that the sweep could not simply take in. */
+bool sweep_continue(struct doca4j_emu_sweep *sweep, uintptr_t address, unsigned size, uint64_t kind,
+                    const void *caller);
+void sweep_expect(struct doca4j_emu_sweep *sweep, uintptr_t address, unsigned size, uint64_t kind, const void *caller);
+
 /* history.c */
-void history_add(struct word_history *word, uint64_t access);
+void history_add_range(struct word_history *word, uintptr_t address, uint64_t size, uint64_t kind, const void *caller);
+/* For a range of a live buffer. */
+void history_add_to_buffer(uint64_t offset, uint64_t size, uint64_t kind, const void *caller);
 bool history_has_own_store(uintptr_t address, uint64_t size);
 void history_forget(uint64_t offset, uint64_t size);
 
 /* write_back.c */
 void write_back_init(void);
 void write_back_note_store(uint64_t offset, uint64_t size);
+bool write_back_has_had_stores(uint64_t offset);
+void write_back_forget(uint64_t offset, uint64_t size);
 void write_back_settle(uint32_t slot, uint32_t time);
 
 /* buffers.c */
-enum area {
-    AREA_NONE,
-    AREA_BUFFER,
-    AREA_WINDOW
-};
 void *reserve_zeroes(size_t size);
+bool buffers_is_window(uintptr_t address);
+/* How many bytes of a buffer that is no window lie from the offset to the end of its block. */
+unsigned buffers_live_bytes(uint64_t offset);
 /* Reports an access that is not within one live buffer. */
 enum area buffers_check(uint64_t offset, uint64_t size, uint64_t kind, const void *caller);
 
@@ -199,7 +216,17 @@ enum area buffers_check(uint64_t offset, uint64_t size, uint64_t kind, const voi
 void windows_add(uint64_t address, uint64_t size);
 void windows_remove(uint64_t address);
 void windows_check(uintptr_t address, uint64_t size, uint64_t kind, const void *caller);
+/* Precedes a store through a window. The other follows it, before the thread releases anything. */
+void windows_hold_store(uintptr_t address, uint64_t size);
+void windows_mark_store(struct watched *thread);
 void windows_end_run(void);
+
+/* unwritten.c: for an access within a live buffer. */
+void unwritten_check_load(uint64_t offset, uint64_t size, const void *caller);
+bool unwritten_is_any(uint64_t offset, uint64_t size);
+void unwritten_check_update(uint64_t offset, uint64_t size, const void *caller);
+void unwritten_note_store(uint64_t offset, uint64_t size);
+void unwritten_report_suspect(void);
 
 /* stack.c */
 void stack_check_growth(uintptr_t address, const void *caller);

@@ -1,4 +1,5 @@
 /* Accesses through windows: a thread has one at a time, and must invalidate it before it loads. */
+#include "device/window_cache.h"
 #include "watched.h"
 
 struct window {
@@ -64,6 +65,30 @@ void windows_check(uintptr_t address, uint64_t size, uint64_t kind, const void *
         else
             report_stale(caller);
     }
+}
+
+typedef void word_marker(const struct emu_window_copy *copy, size_t offset, uint8_t bits);
+
+static void mark_words(const struct held_store *store, word_marker *mark) {
+    for (uint64_t offset = store->offset, end = offset + store->size; offset < end; offset += WORD - offset % WORD)
+        mark(&store->window->copy, offset, emu_bytes_in_word(offset, end - offset));
+}
+
+void windows_mark_store(struct watched *thread) {
+    struct held_store *store = &thread->held_store;
+    if (store->window && store->window->closings == store->closings)
+        mark_words(store, emu_window_mark_stored);
+    store->window = NULL;
+}
+
+void windows_hold_store(uintptr_t address, uint64_t size) {
+    RUNTIME_CALL();
+    windows_mark_store(watched);
+    struct window_cache *window = window_cache_at(address);
+    if (window == NULL)
+        return;
+    watched->held_store = (struct held_store){window, window->closings, address - (uintptr_t)window->copy.cached, size};
+    mark_words(&watched->held_store, emu_window_hold);
 }
 
 void windows_end_run(void) {

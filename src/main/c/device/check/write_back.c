@@ -7,7 +7,7 @@
 static atomic_bool *stored_chunks;
 
 void write_back_init(void) {
-    stored_chunks = reserve_zeroes(EMU_HEAP_SPAN / CHUNK);
+    stored_chunks = reserve_zeroes(memory.heap_span / CHUNK);
 }
 
 void write_back_note_store(uint64_t offset, uint64_t size) {
@@ -17,6 +17,17 @@ void write_back_note_store(uint64_t offset, uint64_t size) {
     struct slot *slot = &slots[watched->slot];
     if (!slot->has_unwritten_stores && !atomic_exchange(&slot->has_unwritten_stores, true))
         device.shared->threads_with_unwritten_stores++;
+}
+
+bool write_back_has_had_stores(uint64_t offset) {
+    return stored_chunks[offset / CHUNK];
+}
+
+/* A chunk at either end of a freed buffer may hold another buffer too. */
+void write_back_forget(uint64_t offset, uint64_t size) {
+    for (uint64_t chunk = (offset + CHUNK - 1) / CHUNK; chunk < (offset + size) / CHUNK; chunk++)
+        if (stored_chunks[chunk])
+            stored_chunks[chunk] = false;
 }
 
 void write_back_settle(uint32_t slot, uint32_t time) {
@@ -40,13 +51,14 @@ typedef void store_visitor(_Atomic uint64_t *place, uint64_t record, uint64_t by
 
 static void visit_stores(uint64_t address, uint64_t size, store_visitor *visit, const char *reader) {
     uint64_t offset = address - memory.heap;
-    if (offset >= EMU_HEAP_SPAN || size > EMU_HEAP_SPAN - offset || device.shared->threads_with_unwritten_stores == 0)
+    if (offset >= memory.heap_span || size > memory.heap_span - offset ||
+        device.shared->threads_with_unwritten_stores == 0)
         return;
     for (uint64_t end = offset + size, step; offset < end; offset += step - offset % step) {
         step = stored_chunks[offset / CHUNK] ? WORD : CHUNK;
         struct word_history *word = &memory.heap_history[offset / WORD];
         for (unsigned i = 0; step == WORD && i < RECORDS_PER_WORD; i++) {
-            uint64_t record = record_at(word, i), bytes = record & bytes_in_word(offset, end - offset);
+            uint64_t record = record_at(word, i), bytes = record & emu_bytes_in_word(offset, end - offset);
             if (record & ACCESS_STORES && bytes)
                 visit(&word->records[i], record, bytes, reader);
         }
@@ -58,7 +70,7 @@ static void report_if_missing(_Atomic uint64_t *place, uint64_t record, uint64_t
     (void)place, (void)bytes;
     const struct slot *slot = &slots[record_slot(record)];
     if (record_time(record) <= slot->signalled && record_time(record) > slot->written_back)
-        report(RULE_UNWRITTEN, record_site(record), slot->kernel,
+        report(RULE_WRITE_BACK, record_site(record), slot->kernel,
                "%s reads this store before its thread has written it back, so on a device it may get old data. Call "
                "__dpa_thread_memory_writeback() after the store, in the same thread.",
                reader);

@@ -127,7 +127,7 @@ public final class Emulator implements AutoCloseable {
         }
     }
 
-    /** Sets how long a kernel may run in contexts that start from now on. Zero means for ever, as under a debugger. */
+    /** Sets how long a kernel may run in contexts that start from now on. Zero means for ever. */
     public Emulator watchdog(Duration limit) {
         requireOpen();
         doca4j_emu_set_watchdog(milliseconds(limit, "The watchdog"));

@@ -20,12 +20,12 @@ class CheckerLimitsTest extends CheckerTest {
     @Test
     void anAppWithoutInstrumentationRunsAndSaysSoOnce() {
         emulator().strict(false);
-        Commands.Result result = Child.cli("run", "--strict", Apps.get("basics").path(), "echo", 7)
-                .run();
+        Commands.Result result =
+                Child.cli("run", Apps.get("basics").path(), "echo", 7).run();
 
         assertThat(result.status()).isZero();
         assertThat(result.output()).contains("7");
-        assertThat(result.errors()).containsOnlyOnce("cannot be checked").contains("DPA_STRICT=true");
+        assertThat(result.errors()).containsOnlyOnce("cannot be checked").contains("DPA_STRICT=false");
     }
 
     @Test

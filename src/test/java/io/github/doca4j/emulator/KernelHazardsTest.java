@@ -8,6 +8,7 @@ import io.github.doca4j.Backend;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.DpaApp;
 import io.github.doca4j.Launch;
+import io.github.doca4j.Launched;
 import io.github.doca4j.SyncEvent;
 import io.github.doca4j.SyncEvent.Direction;
 import io.github.doca4j.dpa.Completion;
@@ -19,7 +20,11 @@ import io.github.doca4j.rdma.Rdma;
 import io.github.doca4j.rdma.RdmaConnection;
 import io.github.doca4j.rdma.RdmaPort;
 import io.github.doca4j.testing.Apps;
+import io.github.doca4j.testing.LogTap;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 /** The hazards that a line of a kernel has, and the rules of windows. */
@@ -53,17 +58,45 @@ class KernelHazardsTest extends HazardTest {
     }
 
     @InBothModes
-    void aThreadMustNotAddToAHostEvent(boolean strict) {
-        Dpa dpa = startIn(strict);
-        runThread(dpa, "adding_thread", dpa.newEvent(Direction.HOST_TO_DPA));
-        dpa.launch("produce", Launch.threads(2), dpa.newEvent(Direction.DPA_TO_HOST))
-                .await(SOON);
+    void aThreadsAddToAHostEventIsOnlyAWarning(boolean strict) {
+        List<String> warnings = new CopyOnWriteArrayList<>();
+        try (var _ = LogTap.on(
+                "io.github.doca4j.sdk", event -> warnings.add(event.getMessage().getFormattedMessage()))) {
+            Dpa dpa = startIn(strict);
+            runThread(dpa, "adding_thread", dpa.newEvent(Direction.HOST_TO_DPA));
+            dpa.launch("produce", Launch.threads(2), dpa.newEvent(Direction.DPA_TO_HOST))
+                    .await(SOON);
+            runThread(dpa, "adding_thread", dpa.newEvent(Direction.DPA_TO_HOST));
+            eventually(() -> warnings.stream().anyMatch(text -> text.contains("through the NIC")));
+        }
+        assertThat(warnings)
+                .filteredOn(text -> text.contains("through the NIC"))
+                .singleElement()
+                .asString()
+                .contains(place("adds from a thread", "adding_thread"));
         assertNoHazard();
+    }
 
-        assertRaises(
-                () -> runThread(dpa, "adding_thread", dpa.newEvent(Direction.DPA_TO_HOST)),
-                place("adds from a thread", "adding_thread"),
-                "doca_dpa_dev_sync_event_update_set");
+    /** The kernel takes the handle as a uint64_t. The sizes are those of the three ways in which a window moves data. */
+    @InBothModes
+    void everyStoreThroughAWindowReachesTheHost(boolean strict) {
+        emulator().strict(strict);
+        Dpa dpa = start("hazards");
+        for (int bytes : new int[] {192, 4096, 65536}) {
+            HostMemory memory = HostMemory.allocate(dpa, bytes);
+            MemorySegment words = memory.segment();
+            SyncEvent go = dpa.newEvent(Direction.HOST_TO_DPA);
+            Launched launched = dpa.launch("overwrite", Launch.threads(1), memory.handle(), memory.address(), go);
+            eventually(() -> words.getAtIndex(JAVA_LONG, 16) == 1);
+            words.setAtIndex(JAVA_LONG, 0, 7);
+            words.setAtIndex(JAVA_LONG, 1, 0x1100);
+            go.set(1);
+            launched.await(SOON);
+
+            assertThat(words.toArray(JAVA_LONG)).startsWith(0, 0x22);
+            memory.close();
+            assertRefused(IllegalStateException.class, memory::handle, "closed");
+        }
     }
 
     @InBothModes

@@ -3,6 +3,7 @@ package io.github.doca4j.emulator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.doca4j.DeviceBuffer;
+import io.github.doca4j.DocaException;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Launch;
 import io.github.doca4j.Launched;
@@ -130,5 +131,26 @@ class RaceCheckTest extends CheckerTest {
         assertThat(countOnThread(compiler, true, 1)).isEqualTo(1);
 
         assertFinds(() -> countOnThread(compiler, false, 0), RACE, line("a woken thread"), line("after the signal"));
+    }
+
+    /** A long loop's loads are recorded later and by the block, and its last ones by the word. */
+    @WithBothCompilers
+    void aStoreRacesWithALongLoopWhicheverCameFirst(String compiler) {
+        int count = 10_001;
+        for (int[] indexAndSweeper : new int[][] {{5000, 0}, {5000, 1}, {count - 1, 0}}) {
+            int index = indexAndSweeper[0];
+            int sweeper = indexAndSweeper[1];
+            Dpa dpa = startChecked(compiler);
+            run(dpa, "sweep_and_store", 2, dpa.upload(new int[count]), count, index, sweeper, 1);
+            run(dpa, "sweep_and_store", 2, dpa.upload(new int[count + 1]), count, count, sweeper, 0);
+
+            assertRefused(
+                    DocaException.class,
+                    () -> run(dpa, "sweep_and_store", 2, dpa.upload(new int[count]), count, index, sweeper, 0),
+                    "data race",
+                    line("sweeps"),
+                    line("stores into a sweep"));
+        }
+        assertHazards(2, "data race");
     }
 }

@@ -93,14 +93,17 @@ class StrictModeTest extends HazardTest {
     }
 
     @Test
-    void theCommandLineWarnsOnceUnlessItIsStrict() {
+    void theCommandLineIsStrictUnlessToldOtherwise() {
         emulator();
         Path app = Apps.get("hazards").path();
-        Commands.Result lenient = Child.cli("run", "--threads", 4, app, "say", 0)
-                .env("DOCA4J_EMULATOR_STRICT", "false")
-                .run();
+        Commands.Result lenient =
+                Child.cli("run", "--no-strict", "--threads", 4, app, "say", 0).run();
         assertThat(lenient.status()).isZero();
         assertThat(lenient.errors()).containsOnlyOnce(HAZARD);
+        assertThat(Child.cli("run", app, "say", 0)
+                        .env("DOCA4J_EMULATOR_STRICT", "")
+                        .fail(1))
+                .contains(HAZARD);
         assertThat(Child.cli("run", "--strict", app, "say", 0)
                         .env("DOCA4J_EMULATOR_STRICT", "false")
                         .fail(1))

@@ -5,6 +5,7 @@ import static io.github.doca4j.raw.doca_error_h.doca_error_get_descr;
 import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaError;
 import io.github.doca4j.internal.base.OpenFiles;
+import io.github.doca4j.internal.load.Loader;
 import java.lang.foreign.MemorySegment;
 
 /** The one place that turns a {@code doca_error_t} into an exception. */
@@ -51,6 +52,10 @@ public final class Status {
 
     public static DocaCallException failedStart(int code, String device) {
         String function = "doca_dpa_start";
+        // The emulator logs the very cause, and has no card to give advice about.
+        if (Loader.libraries().isEmulator()) {
+            return failure(function, code, "The context could not start on " + device + ".");
+        }
         return failure(
                 function,
                 code,

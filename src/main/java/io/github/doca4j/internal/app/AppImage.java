@@ -124,7 +124,7 @@ public final class AppImage {
                 throw Checksum.mismatch();
             }
             requireBuiltFor(libraries, manifest);
-            warnUnlessCounted(manifest, text.get());
+            warnUnlessCounted(manifest);
         }
         return register(manifest == null ? apps.getFirst() : manifest.property("symbol"), bytes, elf, manifest);
     }
@@ -143,8 +143,8 @@ public final class AppImage {
     }
 
     /** Coverage is compiled into an app, so the setting alone gives no report. */
-    private static void warnUnlessCounted(Manifest manifest, String text) {
-        if (manifest.isForEmulator() && Settings.get(Settings.COVERAGE).isPresent() && !text.contains("\ncounts\t")) {
+    private static void warnUnlessCounted(Manifest manifest) {
+        if (manifest.isForEmulator() && Settings.get(Settings.COVERAGE).isPresent() && manifest.optionalProperty("counts").isEmpty()) {
             Logs.warn("The app " + manifest.property("app") + " was built without coverage, so nothing is counted."
                     + " Give its build " + Settings.describe(Settings.COVERAGE) + " too.");
         }
@@ -237,12 +237,7 @@ public final class AppImage {
 
     /** {@return the C functions that streams can call, or none without a manifest} */
     public List<String> streamHandlers() {
-        return manifest == null
-                ? List.of()
-                : manifest.functions().keySet().stream()
-                        .filter(name -> name.startsWith(STREAM_HANDLER))
-                        .map(name -> name.substring(STREAM_HANDLER.length()))
-                        .toList();
+        return manifest == null ? List.of() : List.copyOf(manifest.streamHandlers().keySet());
     }
 
     /** {@return the function's signature, or empty without a manifest} */

@@ -80,9 +80,13 @@ inputs_are_unchanged() (
 # Prints the manifest's records of what the app was made from. They are the same on every machine, so they have no
 # directories, and a file's encoding and line ends do not count.
 print_provenance() {
-  local files=("${own_files[@]}" ${attributes:+"$attributes"}) digests index odd word path
+  local files=("${own_files[@]}" ${attributes:+"$attributes"}) digests index odd word path flag=''
   for word in "${device_options[@]:${#standard_options[@]}}"; do
-    [[ $word != -[DU]* ]] || printf 'option\t%s\n' "$word"
+    word=$flag$word flag=
+    case $word in
+      -[DU]) flag=$word ;;
+      -[DU]*) printf 'option\t%s\n' "$word" ;;
+    esac
   done
   for path in "${sources[@]}" ${attributes:+"$attributes"}; do
     printf 'named\t%s\n' "${path##*/}"

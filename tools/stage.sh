@@ -45,7 +45,7 @@ is_utf16() {
 
 # Prints a file as UTF-8, with no byte order mark and with Unix's line ends.
 plain_text() {
-  if is_utf16 "$1"; then iconv -f UTF-16 -t UTF-8 <"$1"; else cat -- "$1"; fi | sed -e $'1s/^\xef\xbb\xbf//' -e 's/\r$//' -e 's/\r/\n/g'
+  if is_utf16 "$1"; then iconv -f UTF-16 -t UTF-8 <"$1"; else cat -- "$1"; fi | sed -z -E -e $'1s/^\xef\xbb\xbf//' -e 's/\r\n?/\n/g'
 }
 
 # Compilers read no UTF-16. The converted copy stands among links to all that is around the original, up to the root,

@@ -83,8 +83,12 @@ class CoverageTest extends DpaTest {
     void aPackagedAppIsCountedInARelativeDirectoryOrSaysThatItIsNot() {
         String setting = "-Ddoca4j.emulator.coverage=the coverage";
         Object[] build = {"build", "--name=covered", SOURCE, "--output=classes"};
-        Child run = Child.java(Packaged.class, setting, "-cp", System.getProperty("java.class.path") + ":classes")
-                .env("LOG4J_CONFIGURATION_FILE", "io/github/doca4j/cli/log4j2.properties")
+        Child run = Child.java(
+                        Packaged.class,
+                        setting,
+                        Child.LOG_TO_STDERR,
+                        "-cp",
+                        System.getProperty("java.class.path") + ":classes")
                 .in(directory);
         Child.java(Main.class).with(build).in(directory).succeed();
         assertThat(run.run().errors()).contains("covered was built without coverage");

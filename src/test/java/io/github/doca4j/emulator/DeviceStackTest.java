@@ -6,11 +6,16 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import io.github.doca4j.DpaApp;
 import io.github.doca4j.DpaAppException;
 import io.github.doca4j.DpaCompiler;
+import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;
 import io.github.doca4j.testing.DpaTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A build adds up the frames that clang gives each chain of calls on RISC-V. */
 class DeviceStackTest extends DpaTest {
@@ -45,6 +50,23 @@ class DeviceStackTest extends DpaTest {
         assertThat(refusalOf(DpaApp.compiler().text(callers).text(callee)))
                 .containsPattern("keeps \\(50\\d\\d\\) -> callee")
                 .doesNotContain("leaves");
+    }
+
+    @Test
+    void withoutAClangForRiscVOnlySingleFramesCountAndTheBuildSaysSo(@TempDir Path programs) throws IOException {
+        Path clang = Files.writeString(programs.resolve("clang"), "#!/bin/sh\nexit 1\n");
+        assertThat(clang.toFile().setExecutable(true)).isTrue();
+        String path = programs + ":" + System.getenv("PATH");
+
+        Commands.Result chain = Builds.make("gcc", Apps.source("deep"), "DPA_CFLAGS=-DWRONG")
+                .env("PATH", path)
+                .run();
+        assertThat(chain.errors()).contains("nor their stack use added up").doesNotContain("error");
+        assertThat(chain.status()).isZero();
+        assertThat(Builds.make("gcc", Apps.source("refused"), "DPA_CFLAGS=-DWRONG")
+                        .env("PATH", path)
+                        .fail(2))
+                .contains(Apps.line("refused", "a large frame") + ": look_up needs about");
     }
 
     private static String refusalOf(DpaCompiler compiler) {

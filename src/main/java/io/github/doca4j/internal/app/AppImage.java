@@ -144,7 +144,9 @@ public final class AppImage {
 
     /** Coverage is compiled into an app, so the setting alone gives no report. */
     private static void warnUnlessCounted(Manifest manifest) {
-        if (manifest.isForEmulator() && Settings.get(Settings.COVERAGE).isPresent() && manifest.optionalProperty("counts").isEmpty()) {
+        if (manifest.isForEmulator()
+                && Settings.get(Settings.COVERAGE).isPresent()
+                && manifest.optionalProperty("counts").isEmpty()) {
             Logs.warn("The app " + manifest.property("app") + " was built without coverage, so nothing is counted."
                     + " Give its build " + Settings.describe(Settings.COVERAGE) + " too.");
         }
@@ -237,7 +239,9 @@ public final class AppImage {
 
     /** {@return the C functions that streams can call, or none without a manifest} */
     public List<String> streamHandlers() {
-        return manifest == null ? List.of() : List.copyOf(manifest.streamHandlers().keySet());
+        return manifest == null
+                ? List.of()
+                : List.copyOf(manifest.streamHandlers().keySet());
     }
 
     /** {@return the function's signature, or empty without a manifest} */

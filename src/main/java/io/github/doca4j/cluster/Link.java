@@ -83,7 +83,7 @@ final class Link {
                         throw new ProtocolException("it sent a flood of heartbeats");
                     }
                 }
-                case GOODBYE, FULL -> {
+                case GOODBYE, FULL, OUT_OF_DATE -> {
                     return;
                 }
             }

@@ -37,9 +37,12 @@ final class Lobby {
         waiting.put(client, Deadline.after(patience));
     }
 
-    /** {@return false if it had been dropped} */
-    synchronized boolean leave(Socket client) {
-        return waiting.remove(client) != null;
+    synchronized boolean holds(Socket client) {
+        return waiting.containsKey(client);
+    }
+
+    synchronized void leave(Socket client) {
+        waiting.remove(client);
     }
 
     synchronized void dropOverdue() {

@@ -14,10 +14,12 @@ import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeSpec;
 import io.github.doca4j.internal.own.Setup;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -132,15 +134,19 @@ public final class PeerListener extends Resource {
 
     private @Nullable Peer admit(Socket client) {
         try {
-            Wire wire = Wire.greet(client, security.secureAsListener(client));
+            Wire wire = security.admit(client);
             if (!places.tryAcquire()) {
                 wire.write(Wire.Kind.FULL);
-                throw new IOException("all " + maxPeers + " places are taken");
+                throw new ConnectException("all " + maxPeers + " places are taken");
             }
             lobby.leave(client);
             return Peer.over(wire, node, silenceMillis, places::release);
-        } catch (IOException | RuntimeException e) {
-            Object reason = lobby.leave(client) ? e : "it did not greet in time";
+        } catch (IOException | GeneralSecurityException | RuntimeException e) {
+            String reason = client.isClosed() ? "it did not greet in time." : Refusals.explain(e, security);
+            if (lobby.holds(client)) {
+                Wire.hangUpGently(client);
+            }
+            lobby.leave(client);
             Wire.close(client);
             if (isOpen()) {
                 Logs.library().info("{} turned {} away: {}", node, client.getRemoteSocketAddress(), reason);

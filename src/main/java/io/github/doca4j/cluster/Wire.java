@@ -23,16 +23,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class Wire {
     static final int MAX_MESSAGE_BYTES = Descriptor.MAX_BYTES;
+    static final int NEWEST_VERSION = 2;
+    static final int COUNTS_BYTES = 2 * Long.BYTES;
 
     private static final int MAGIC = 0x44344a50;
-    private static final int VERSION = 1;
+    private static final int MAX_UNREAD_BYTES = 64 << 10;
     private static final byte[] NO_BODY = {};
 
     enum Kind {
         MESSAGE('M'),
         HEARTBEAT('H'),
         GOODBYE('G'),
-        FULL('F');
+        FULL('F'),
+        OUT_OF_DATE('D');
 
         private final int tag;
 
@@ -58,32 +61,67 @@ final class Wire {
     private final @Nullable Principal principal;
     private final DataInputStream in;
     private final DataOutputStream out;
+    private int version = NEWEST_VERSION;
 
     private Wire(Socket tcp, Socket secured) throws IOException {
         this.tcp = tcp;
+        tcp.setTcpNoDelay(true);
         address = (InetSocketAddress) tcp.getRemoteSocketAddress();
         principal = secured instanceof SSLSocket tls ? tls.getSession().getPeerPrincipal() : null;
         in = new DataInputStream(new BufferedInputStream(secured.getInputStream()));
         out = new DataOutputStream(new BufferedOutputStream(secured.getOutputStream()));
     }
 
-    /** Swaps greetings. Only closing the TCP socket ends the wait for the other's. */
-    static Wire greet(Socket tcp, Socket secured) throws IOException {
-        tcp.setTcpNoDelay(true);
-        Wire wire = new Wire(tcp, secured);
-        wire.out.writeInt(MAGIC);
-        wire.out.writeByte(VERSION);
-        wire.out.flush();
-        if (wire.in.readInt() != MAGIC) {
-            throw new ProtocolException("it did not greet as a doca4j peer");
+    /** A listener that speaks only an older version. It hangs up on a newer one, so the client must dial again. */
+    static final class OlderListener extends ProtocolException {
+        private static final long serialVersionUID = 1;
+
+        private OlderListener() {
+            super("it speaks an older version of the frames");
         }
-        int version = wire.in.readUnsignedByte();
-        if (version != VERSION) {
-            throw new ProtocolException(
-                    "it speaks version %d of the frames and this end version %d, so upgrade the older"
-                            .formatted(version, VERSION));
+    }
+
+    /** Offers a version. Only closing the TCP socket ends the wait for the answer. */
+    static Wire greetListener(Socket tcp, Socket secured, int version) throws IOException {
+        Wire wire = new Wire(tcp, secured);
+        wire.version = version;
+        wire.writeGreeting();
+        if (wire.readGreeting() != version) {
+            throw new OlderListener();
         }
         return wire;
+    }
+
+    /** Answers with the newest version that both ends speak. It answers junk too, so that a TLS client can tell. */
+    static Wire greetClient(Socket tcp, Socket secured) throws IOException {
+        Wire wire = new Wire(tcp, secured);
+        try {
+            wire.version = Math.min(wire.readGreeting(), NEWEST_VERSION);
+        } catch (ProtocolException junk) {
+            wire.writeGreeting();
+            throw junk;
+        }
+        wire.writeGreeting();
+        return wire;
+    }
+
+    private void writeGreeting() throws IOException {
+        out.writeInt(MAGIC);
+        out.writeByte(version);
+        out.flush();
+    }
+
+    private int readGreeting() throws IOException {
+        int offered = in.readInt() == MAGIC ? in.readUnsignedByte() : 0;
+        if (offered == 0) {
+            throw new ProtocolException("it did not greet as a doca4j peer");
+        }
+        return offered;
+    }
+
+    /** {@return whether heartbeats say what has arrived and what has been received, as they do from version 2 on} */
+    boolean hasCounts() {
+        return version > 1;
     }
 
     InetSocketAddress address() {
@@ -101,7 +139,7 @@ final class Wire {
     Frame read() throws IOException {
         Kind kind = Kind.of(in.readUnsignedByte());
         int length = in.readInt();
-        int most = kind == Kind.MESSAGE ? MAX_MESSAGE_BYTES : 0;
+        int most = kind == Kind.MESSAGE ? MAX_MESSAGE_BYTES : kind == Kind.HEARTBEAT && hasCounts() ? COUNTS_BYTES : 0;
         if (Integer.compareUnsigned(length, most) > 0) {
             throw new ProtocolException("it sent a frame of more than " + most + " bytes");
         }
@@ -126,6 +164,21 @@ final class Wire {
         close(tcp);
     }
 
+    /** Ends this end's half and waits for the other's, since closing with unread bytes would discard what was just sent. */
+    static void hangUpGently(Socket tcp) {
+        try {
+            tcp.shutdownOutput();
+            var _ = tcp.getInputStream().readNBytes(MAX_UNREAD_BYTES);
+        } catch (IOException gone) {
+            // Then nobody is left to tell.
+        }
+    }
+
+    /** {@return text of the other end's, which cannot start a line of a log} */
+    static String printable(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?");
+    }
+
     static void close(Closeable socket) {
         try {
             socket.close();
@@ -140,6 +193,6 @@ final class Wire {
 
     @Override
     public String toString() {
-        return (principal == null ? "" : principal.getName() + " ") + "at " + describe(address);
+        return (principal == null ? "" : printable(principal.getName()) + " ") + "at " + describe(address);
     }
 }

@@ -57,7 +57,7 @@ class UnrulyClientsTest extends OnLoopback {
     void junkAndOtherVersionsReachNoHandler() throws IOException {
         PeerListener listener = listen(CLEAR);
         assertDropped(client(listener, "GET / HTTP/1.1\r\n\r\n"));
-        assertDropped(client(listener, "D4JP\2"));
+        assertDropped(client(listener, "D4JP\0"));
 
         assertThat(admitted).isEmpty();
         assertServes(listener);

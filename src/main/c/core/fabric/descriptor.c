@@ -28,7 +28,7 @@ doca_error_t emu_descriptor_open(struct emu_descriptor *descriptor, enum emu_kin
                 "the descriptor is corrupt");
     EMU_REQUIRE(descriptor->kind == kind, INVALID_VALUE, "the descriptor is not that of a %s", emu_kind_name(kind));
     struct emu_packet probe = {.opcode = EMU_OP_PROBE, .key = kind, .address = descriptor->name};
-    EMU_REQUIRE(emu_fabric_exchange(descriptor->host, &probe, NULL) == 0, INVALID_VALUE,
+    EMU_REQUIRE(!emu_fabric_is_stale(descriptor->host, &probe), INVALID_VALUE,
                 "the descriptor is stale: its %s or its process is gone", emu_kind_name(kind));
     return DOCA_SUCCESS;
 }

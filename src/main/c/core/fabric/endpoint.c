@@ -1,4 +1,7 @@
-/* The requester's side of endpoints. One thread stands for the adapter, and works through all flushed requests. */
+/*
+ * The requester's side of endpoints. One thread stands for the adapter, and works through all flushed requests. When a
+ * peer keeps that thread waiting, a new one takes over, so that a stopped peer delays no other.
+ */
 #include "endpoint.h"
 
 #include <pthread.h>
@@ -13,10 +16,20 @@
 #define RETRY_NANOSECONDS EMU_MILLISECOND
 #define SILENCE_NANOSECONDS (2000 * EMU_MILLISECOND)
 #define NO_RECEIVE_NANOSECONDS (100 * EMU_MILLISECOND)
+#define LONGEST_COUNTED_GAP (100 * EMU_MILLISECOND)
 #define SMALL_BYTES 4096
 
 static struct link endpoints = LIST_INIT(endpoints);
 static struct emu_signal doorbell;
+static _Thread_local bool is_relieved;
+
+static void *run_adapter(void *unused);
+
+static void relieve_adapter(void) {
+    if (!is_relieved)
+        emu_start_thread(run_adapter, NULL);
+    is_relieved = true;
+}
 
 static void ring(void) {
     emu_signal_post(&doorbell, doorbell.sequence + 1);
@@ -123,13 +136,16 @@ static struct emu_send *first_send(const struct emu_endpoint *endpoint) {
 /* Returns the syndrome once patience has run out, and 0 until then. */
 static uint32_t postpone(struct emu_endpoint *endpoint, struct emu_send *send, enum emu_retry reason) {
     uint64_t now = emu_clock(CLOCK_MONOTONIC);
-    send->first_try = send->first_try ? send->first_try : now;
+    /* A longer gap is a pause of this process, which is not the peer's fault. */
+    uint64_t gap = send->refused_at ? now - send->refused_at : 0;
+    send->refused_for += gap < LONGEST_COUNTED_GAP ? gap : LONGEST_COUNTED_GAP;
+    send->refused_at = now;
     send->last_refusal = reason;
     endpoint->retry_at = now + RETRY_NANOSECONDS;
     if (reason == EMU_NOT_LISTENING)
-        return !endpoint->waits_for_ever && now - send->first_try > SILENCE_NANOSECONDS ? EMU_SYNDROME_NO_ANSWER : 0;
+        return !endpoint->waits_for_ever && send->refused_for > SILENCE_NANOSECONDS ? EMU_SYNDROME_NO_ANSWER : 0;
     uint32_t retries = endpoint->no_receive_retries;
-    return retries != EMU_RETRY_FOR_EVER && now - send->first_try >= retries * NO_RECEIVE_NANOSECONDS
+    return retries != EMU_RETRY_FOR_EVER && send->refused_for >= retries * NO_RECEIVE_NANOSECONDS
                ? EMU_SYNDROME_NO_RECEIVE
                : 0;
 }
@@ -162,7 +178,8 @@ static void transmit(struct emu_endpoint *endpoint) {
     uint64_t sequence = send->sequence;
     unsigned char *data = send->data;
     send->data = NULL;
-    outcome = endpoint->peer_gid_index == endpoint->gid_index ? emu_fabric_exchange(endpoint->peer_host, &packet, data)
+    send->is_on_wire = true;
+    outcome = endpoint->peer_gid_index == endpoint->gid_index ? emu_fabric_exchange(endpoint->peer_host, &packet, data, relieve_adapter)
                                                               : EMU_NOT_LISTENING;
     endpoint = emu_endpoint_find(packet.source);
     if (endpoint == NULL || (send = first_send(endpoint)) == NULL || send->sequence != sequence) {
@@ -170,6 +187,7 @@ static void transmit(struct emu_endpoint *endpoint) {
         return;
     }
     send->data = data;
+    send->is_on_wire = false;
     if (outcome >= EMU_NOT_LISTENING && (outcome = postpone(endpoint, send, outcome)) == 0)
         return;
     if (outcome == 0 && emu_returns_data(packet.opcode) && send->work.segment_count > 0)
@@ -182,12 +200,14 @@ static struct emu_endpoint *next_due(bool *has_retries) {
     uint64_t now = emu_clock(CLOCK_MONOTONIC);
     FOR_EACH (endpoint, struct emu_endpoint, link, &endpoints) {
         const struct emu_send *send = first_send(endpoint);
-        if (send && send->flushed && endpoint->retry_at <= now) {
+        if (send == NULL || !send->flushed || send->is_on_wire)
+            continue;
+        if (endpoint->retry_at <= now) {
             list_remove(&endpoint->link);
             list_append(&endpoints, &endpoint->link);
             return endpoint;
         }
-        *has_retries |= send && send->flushed;
+        *has_retries = true;
     }
     return NULL;
 }
@@ -200,13 +220,16 @@ static void await_doorbell(uint32_t rings, bool has_retries) {
 }
 
 static void *run_adapter(void *unused) {
-    for (;;) {
+    while (!is_relieved) {
         bool has_retries = false;
         emu_lock();
         uint32_t rings = doorbell.sequence;
         struct emu_endpoint *endpoint = next_due(&has_retries);
         if (endpoint)
             transmit(endpoint);
+        /* The thread that has taken over has skipped this endpoint's further requests. */
+        if (is_relieved)
+            ring();
         emu_unlock();
         if (endpoint == NULL)
             await_doorbell(rings, has_retries);

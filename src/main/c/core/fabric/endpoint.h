@@ -35,7 +35,10 @@ struct emu_send {
     bool awaits_data;
     /* A copy of what it sends, or room for what comes back. */
     unsigned char *data;
-    uint64_t first_try;
+    /* An adapter thread is waiting for its answer. */
+    bool is_on_wire;
+    /* When it was last refused, and for how long it has been, in nanoseconds. */
+    uint64_t refused_at, refused_for;
     /* The enum emu_retry of its latest try, or 0. */
     uint32_t last_refusal;
     /* For GPI: a signal of the peer's and a counter of ours, each counted from 1, or 0. */

@@ -10,13 +10,22 @@
 #include <sys/un.h>
 
 #define HOST_MASK 0xffffff
-#define ANSWER_SECONDS 5
+/* Silence is counted in timeouts of the socket and not by the clock, so a pause of this process counts as one at most. */
+#define STALL_MILLISECONDS 10
+#define STALLS_PER_PACKET (5000 / STALL_MILLISECONDS)
+#define STALLS_PER_PROBE (200 / STALL_MILLISECONDS)
 #define MAX_IDLE_CONNECTIONS 64
 
 struct connection {
     struct link link;
     uint32_t host;
     int fd;
+};
+
+/* How long one exchange puts up with a silent host. */
+struct patience {
+    unsigned stalls, most_stalls;
+    void (*on_stall)(void);
 };
 
 static uint32_t own_host;
@@ -48,11 +57,24 @@ static bool is_own_user(int fd) {
     return getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
 }
 
-static bool transfer(int fd, void *bytes, size_t size, bool sends) {
+/* Whether to repeat a call that has just failed. The answering side has no timeouts, and passes NULL. */
+static bool tries_again(struct patience *patience) {
+    if (errno != EAGAIN || patience == NULL)
+        return errno == EINTR;
+    if (patience->on_stall)
+        patience->on_stall();
+    return ++patience->stalls < patience->most_stalls;
+}
+
+static bool transfer(int fd, void *bytes, size_t size, bool sends, struct patience *patience) {
     for (char *next = bytes; size > 0;) {
-        ssize_t count = TEMP_FAILURE_RETRY(sends ? send(fd, next, size, MSG_NOSIGNAL) : recv(fd, next, size, 0));
+        ssize_t count = sends ? send(fd, next, size, MSG_NOSIGNAL) : recv(fd, next, size, 0);
+        if (count < 0 && tries_again(patience))
+            continue;
         if (count <= 0)
             return false;
+        if (patience)
+            patience->stalls = 0;
         next += count;
         size -= (size_t)count;
     }
@@ -61,17 +83,17 @@ static bool transfer(int fd, void *bytes, size_t size, bool sends) {
 
 static bool answer_one(int fd) {
     struct emu_packet packet;
-    if (!transfer(fd, &packet, sizeof(packet), false) || packet.length > EMU_MAX_TRANSFER_BYTES)
+    if (!transfer(fd, &packet, sizeof(packet), false, NULL) || packet.length > EMU_MAX_TRANSFER_BYTES)
         return false;
     unsigned char *data = emu_alloc(packet.length + 1);
-    bool returns = emu_returns_data(packet.opcode), alive = returns || transfer(fd, data, packet.length, false);
+    bool returns = emu_returns_data(packet.opcode), alive = returns || transfer(fd, data, packet.length, false, NULL);
     if (alive) {
         emu_lock();
         uint32_t outcome = emu_respond(&packet, data);
         /* Under the lock, so that this process cannot take a message and end before it has acknowledged it. */
-        alive = transfer(fd, &outcome, sizeof(outcome), true);
+        alive = transfer(fd, &outcome, sizeof(outcome), true, NULL);
         emu_unlock();
-        alive = alive && (outcome != 0 || !returns || transfer(fd, data, packet.length, true));
+        alive = alive && (outcome != 0 || !returns || transfer(fd, data, packet.length, true, NULL));
     }
     free(data);
     return alive;
@@ -150,31 +172,44 @@ void emu_fabric_hang_up_unused(void) {
     }
 }
 
-static bool dial(struct connection *connection) {
+static bool dial(struct connection *connection, struct patience *patience) {
     struct sockaddr_un address;
-    struct timeval timeout = {.tv_sec = ANSWER_SECONDS};
+    struct timeval timeout = {.tv_usec = STALL_MILLISECONDS * 1000};
     int fd = connection->fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof(timeout));
     setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof(timeout));
-    return TEMP_FAILURE_RETRY(connect(fd, (struct sockaddr *)&address, address_of(connection->host, &address))) == 0 &&
-           is_own_user(fd);
+    while (connect(fd, (struct sockaddr *)&address, address_of(connection->host, &address)) != 0) {
+        if (!tries_again(patience))
+            return false;
+    }
+    return is_own_user(fd);
 }
 
-uint32_t emu_fabric_exchange(uint32_t host, const struct emu_packet *packet, unsigned char *data) {
+static uint32_t exchange(uint32_t host, const struct emu_packet *packet, unsigned char *data, struct patience *patience) {
     if (host == own_host)
         return emu_respond(packet, data);
     struct connection *connection = take_connection(host);
     bool returns = emu_returns_data(packet->opcode);
     uint32_t outcome = 0;
     emu_wait_begin();
-    bool answered = (connection->fd >= 0 || dial(connection)) &&
-                    transfer(connection->fd, (void *)packet, sizeof(*packet), true) &&
-                    (returns || transfer(connection->fd, data, packet->length, true)) &&
-                    transfer(connection->fd, &outcome, sizeof(outcome), false) &&
-                    (outcome != 0 || !returns || transfer(connection->fd, data, packet->length, false));
+    bool answered = (connection->fd >= 0 || dial(connection, patience)) &&
+                    transfer(connection->fd, (void *)packet, sizeof(*packet), true, patience) &&
+                    (returns || transfer(connection->fd, data, packet->length, true, patience)) &&
+                    transfer(connection->fd, &outcome, sizeof(outcome), false, patience) &&
+                    (outcome != 0 || !returns || transfer(connection->fd, data, packet->length, false, patience));
     emu_wait_end();
     (answered && emu_is_peer(host) ? keep : drop)(connection);
     return answered ? outcome : EMU_SYNDROME_NO_ANSWER;
+}
+
+uint32_t emu_fabric_exchange(uint32_t host, const struct emu_packet *packet, unsigned char *data,
+                             void (*on_stall)(void)) {
+    return exchange(host, packet, data, &(struct patience){.most_stalls = STALLS_PER_PACKET, .on_stall = on_stall});
+}
+
+bool emu_fabric_is_stale(uint32_t host, const struct emu_packet *probe) {
+    struct patience patience = {.most_stalls = STALLS_PER_PROBE};
+    return exchange(host, probe, NULL, &patience) != 0 && patience.stalls < patience.most_stalls;
 }
 
 void emu_format_gid(uint32_t host, uint32_t index, uint8_t gid[16]) {

@@ -32,9 +32,14 @@ doca_error_t emu_fabric_join(uint32_t *host);
 
 /*
  * Has a host carry out a packet, and returns 0, a syndrome or an enum emu_retry. The data has packet->length bytes,
- * which go out or come back as the opcode says. The lock is released while another process is asked.
+ * which go out or come back as the opcode says. The lock is released while another process is asked. If that process is slow
+ * to answer, on_stall is called without the lock, perhaps more than once.
  */
-uint32_t emu_fabric_exchange(uint32_t host, const struct emu_packet *packet, unsigned char *data);
+uint32_t emu_fabric_exchange(uint32_t host, const struct emu_packet *packet, unsigned char *data,
+                             void (*on_stall)(void));
+
+/* Whether the host has ended, or refuses the probe. One that is stopped may still go on, and is not waited for. */
+bool emu_fabric_is_stale(uint32_t host, const struct emu_packet *probe);
 
 /* Whether an endpoint of this process is connected to the host. */
 bool emu_is_peer(uint32_t host);

@@ -9,7 +9,8 @@ import java.util.SplittableRandom;
 /** A barrier of two ranks under Open MPI, early in a job and after a thousand exchanges. It prints as Probes does. */
 final class BarrierCost {
     private static final int EXCHANGES_BETWEEN = 1_000;
-    private static final int PART_BYTES = 1_024;
+    private static final int EXCHANGES_PER_GATHER = 10;
+    private static final int PART_BYTES = 16 << 10;
 
     /** One barrier takes too different times to compare, so each figure is the median of this many in a row. */
     private static final int TIMED = 101;
@@ -35,7 +36,11 @@ final class BarrierCost {
             byte[] part = new byte[PART_BYTES];
             new SplittableRandom(job.rank()).nextBytes(part);
             for (int i = 0; i < EXCHANGES_BETWEEN; i++) {
-                job.allGather(part, Context.TIMEOUT);
+                if (i % EXCHANGES_PER_GATHER == 0) {
+                    job.allGather(part, Context.TIMEOUT);
+                } else {
+                    job.barrier(Context.TIMEOUT);
+                }
             }
             double late = medianNanos(job);
             if (job.rank() == 0) {

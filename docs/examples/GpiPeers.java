@@ -103,7 +103,8 @@ public final class GpiPeers {
             System.out.println("This example needs the emulator's GPU stand-in.");
             return;
         }
-        InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.getInteger("port", 0));
+        InetSocketAddress address =
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.getInteger("port", 0));
         try (Doca doca = Doca.open()) {
             if (address.getPort() == 0) {
                 read(doca, address);

@@ -179,8 +179,9 @@ static void transmit(struct emu_endpoint *endpoint) {
     unsigned char *data = send->data;
     send->data = NULL;
     send->is_on_wire = true;
-    outcome = endpoint->peer_gid_index == endpoint->gid_index ? emu_fabric_exchange(endpoint->peer_host, &packet, data, relieve_adapter)
-                                                              : EMU_NOT_LISTENING;
+    outcome = endpoint->peer_gid_index == endpoint->gid_index
+                  ? emu_fabric_exchange(endpoint->peer_host, &packet, data, relieve_adapter)
+                  : EMU_NOT_LISTENING;
     endpoint = emu_endpoint_find(packet.source);
     if (endpoint == NULL || (send = first_send(endpoint)) == NULL || send->sequence != sequence) {
         free(data);

@@ -10,7 +10,8 @@
 #include <sys/un.h>
 
 #define HOST_MASK 0xffffff
-/* Silence is counted in timeouts of the socket and not by the clock, so a pause of this process counts as one at most. */
+/* Silence is counted in timeouts of the socket and not by the clock, so a pause of this process counts as one at most.
+ */
 #define STALL_MILLISECONDS 10
 #define STALLS_PER_PACKET (5000 / STALL_MILLISECONDS)
 #define STALLS_PER_PROBE (200 / STALL_MILLISECONDS)
@@ -185,7 +186,8 @@ static bool dial(struct connection *connection, struct patience *patience) {
     return is_own_user(fd);
 }
 
-static uint32_t exchange(uint32_t host, const struct emu_packet *packet, unsigned char *data, struct patience *patience) {
+static uint32_t exchange(uint32_t host, const struct emu_packet *packet, unsigned char *data,
+                         struct patience *patience) {
     if (host == own_host)
         return emu_respond(packet, data);
     struct connection *connection = take_connection(host);

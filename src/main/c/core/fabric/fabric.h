@@ -32,8 +32,8 @@ doca_error_t emu_fabric_join(uint32_t *host);
 
 /*
  * Has a host carry out a packet, and returns 0, a syndrome or an enum emu_retry. The data has packet->length bytes,
- * which go out or come back as the opcode says. The lock is released while another process is asked. If that process is slow
- * to answer, on_stall is called without the lock, perhaps more than once.
+ * which go out or come back as the opcode says. The lock is released while another process is asked. If that process is
+ * slow to answer, on_stall is called without the lock, perhaps more than once.
  */
 uint32_t emu_fabric_exchange(uint32_t host, const struct emu_packet *packet, unsigned char *data,
                              void (*on_stall)(void));

@@ -69,7 +69,8 @@ record Credentials(SSLContext context, List<X509Certificate> own, List<X509Certi
     void requireCurrent(Certificate[] shown) throws GeneralSecurityException, IOException {
         X509Certificate[] chain = List.of(shown).toArray(X509Certificate[]::new);
         requireCurrent("its certificate", chain[0]);
-        List<X509Certificate> current = authorities.stream().filter(Credentials::isCurrent).toList();
+        List<X509Certificate> current =
+                authorities.stream().filter(Credentials::isCurrent).toList();
         if (current.size() < authorities.size() && !vouchFor(current, chain)) {
             for (X509Certificate authority : authorities) {
                 if (vouchFor(List.of(authority), chain)) {
@@ -113,7 +114,8 @@ record Credentials(SSLContext context, List<X509Certificate> own, List<X509Certi
             return;
         }
         Instant start = certificate.getNotBefore().toInstant();
-        String name = role + ", " + Wire.printable(certificate.getSubjectX500Principal().getName()) + ",";
+        String name = role + ", "
+                + Wire.printable(certificate.getSubjectX500Principal().getName()) + ",";
         throw Instant.now().isBefore(start)
                 ? new CertificateNotYetValidException(name + " is not valid before " + start)
                 : new CertificateExpiredException(

@@ -14,6 +14,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A job's thread. It makes the launcher's all-gathers, which have no timeout, and between them watches for a failure. */
@@ -28,6 +29,7 @@ final class Exchanges {
     private final Launcher launcher;
     private final int size;
     private final Parts parts;
+    private final Changes changes = new Changes();
     private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
     private final Thread thread = Daemons.unstarted("job", this::run);
 
@@ -48,6 +50,7 @@ final class Exchanges {
 
     /** For a job that is no longer open. */
     void stop() {
+        changes.wakeAll();
         if (!thread.equals(Thread.currentThread())) {
             thread.interrupt();
         }
@@ -70,13 +73,14 @@ final class Exchanges {
         Request request = new Request(purpose, own, new CompletableFuture<>());
         requests.add(request);
         try {
-            while (!request.parts.isDone()) {
+            BooleanSupplier hasEnded = () -> request.parts.isDone() || !node.isOpen();
+            if (!changes.await(hasEnded, deadline, node)) {
+                throw new DocaTimeoutException(
+                        "Not all %d ranks came to %s within %s, so the job is over. Check that none has left early, and that all make the same calls."
+                                .formatted(size, purpose.call, deadline));
+            }
+            if (!request.parts.isDone()) {
                 node.requireUsable();
-                if (!deadline.pauseFor(node)) {
-                    throw new DocaTimeoutException(
-                            "Not all %d ranks came to %s within %s, so the job is over. Check that none has left early, and that all make the same calls."
-                                    .formatted(size, purpose.call, deadline));
-                }
             }
             if (request.parts.isCompletedExceptionally()) {
                 throw new IllegalArgumentException(request.parts.exceptionNow().getMessage());
@@ -121,5 +125,6 @@ final class Exchanges {
             request.parts.completeExceptionally(refused);
         }
         isOutOfStep = false;
+        changes.wakeAll();
     }
 }

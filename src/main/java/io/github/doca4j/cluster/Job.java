@@ -53,7 +53,7 @@ public final class Job extends Resource {
         this.launcher = launcher;
         this.rank = rank;
         this.size = size;
-        ties = new Ties(setup.node());
+        ties = new Ties(setup, () -> {});
         exchanges = new Exchanges(setup.node(), ties, launcher, size);
         setup.onCloseRun(exchanges::stop);
         setup.afterClose(exchanges::awaitEnd);

@@ -65,7 +65,8 @@ final class KeyFiles {
                     new Pem(key, contents.get(0).array()).keyOf(shown.getFirst()),
                     unused,
                     shown.toArray(X509Certificate[]::new));
-            return Credentials.of(store, unused, new Pem(authority, contents.get(2).array()).certificates());
+            return Credentials.of(
+                    store, unused, new Pem(authority, contents.get(2).array()).certificates());
         });
     }
 

@@ -3,7 +3,6 @@ package io.github.doca4j.cluster;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import io.github.doca4j.internal.base.Deadline;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
@@ -17,7 +16,10 @@ final class Lobby {
     static final int CAPACITY = 256;
 
     private final Duration patience;
-    private final SequencedMap<Socket, Deadline> waiting = new LinkedHashMap<>();
+    private final AwakeClock clock = new AwakeClock();
+
+    /** Each with the time at which it came. */
+    private final SequencedMap<Socket, Long> waiting = new LinkedHashMap<>();
 
     Lobby(Duration patience) {
         this.patience = patience;
@@ -34,7 +36,7 @@ final class Lobby {
                     .findFirst()
                     .orElseThrow());
         }
-        waiting.put(client, Deadline.after(patience));
+        waiting.put(client, clock.nanos());
     }
 
     synchronized boolean holds(Socket client) {
@@ -46,7 +48,8 @@ final class Lobby {
     }
 
     synchronized void dropOverdue() {
-        while (!waiting.isEmpty() && waiting.firstEntry().getValue().remainingNanos() == 0) {
+        long now = clock.nanos();
+        while (!waiting.isEmpty() && now - waiting.firstEntry().getValue() > patience.toNanos()) {
             drop(waiting.firstEntry().getKey());
         }
     }

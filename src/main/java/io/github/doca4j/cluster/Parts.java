@@ -62,9 +62,7 @@ final class Parts {
         List<byte[]> firsts = round(
                 purpose,
                 isWhole ? WHOLE : IN_PIECES,
-                isWhole
-                        ? nextPiece(rest)
-                        : ByteBuffer.allocate(Integer.BYTES).putInt(0, own.length));
+                isWhole ? nextPiece(rest) : ByteBuffer.allocate(Integer.BYTES).putInt(0, own.length));
         long total = firsts.stream().mapToLong(Parts::announcedLength).sum();
         if (total > MAX_TOTAL_BYTES) {
             throw new TooLarge(purpose, total);

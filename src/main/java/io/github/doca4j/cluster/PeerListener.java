@@ -22,16 +22,20 @@ import java.net.SocketTimeoutException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lets peers in, for as long as it is open. Closing it closes them. */
 public final class PeerListener extends Resource {
-    private static final Duration SWEEP = Duration.ofMillis(250);
+    private static final Duration SWEEP = AwakeClock.TICK;
+    private static final int DEEPEST_CAUSE = 10;
 
     private final Node node;
     private final ServerSocket server;
@@ -40,8 +44,8 @@ public final class PeerListener extends Resource {
     private final int maxPeers;
     private final Semaphore places;
     private final Consumer<Peer> handler;
-    private final int silenceMillis = Link.silenceMillis();
-    private final Lobby lobby = new Lobby(Duration.ofMillis(silenceMillis));
+    private final Duration longestSilence = Link.longestSilence();
+    private final Lobby lobby = new Lobby(longestSilence);
     private final Thread acceptor = Daemons.unstarted("peer-listener", this::acceptAll);
     private final Set<Thread> handlers = ConcurrentHashMap.newKeySet();
 
@@ -98,7 +102,7 @@ public final class PeerListener extends Resource {
         return address;
     }
 
-    /** {@return how many of its peers are open, or still being closed} */
+    /** {@return how many of its peers are open, or have only just been lost} */
     public int peerCount() {
         return maxPeers - places.availablePermits();
     }
@@ -127,7 +131,11 @@ public final class PeerListener extends Resource {
         handlers.add(Daemons.start("peer-handler", () -> {
             Peer peer = admit(client);
             if (peer != null) {
-                handle(peer);
+                try {
+                    handle(peer);
+                } finally {
+                    peer.letGo();
+                }
             }
         }));
     }
@@ -140,7 +148,7 @@ public final class PeerListener extends Resource {
                 throw new ConnectException("all " + maxPeers + " places are taken");
             }
             lobby.leave(client);
-            return Peer.over(wire, node, silenceMillis, places::release);
+            return seat(wire);
         } catch (IOException | GeneralSecurityException | RuntimeException e) {
             String reason = client.isClosed() ? "it did not greet in time." : Refusals.explain(e, security);
             if (lobby.holds(client)) {
@@ -155,14 +163,40 @@ public final class PeerListener extends Resource {
         }
     }
 
+    /** Makes a peer of a client that has taken a place. */
+    private Peer seat(Wire wire) {
+        AtomicBoolean hasPlace = new AtomicBoolean(true);
+        Runnable freePlace = () -> {
+            if (hasPlace.getAndSet(false)) {
+                places.release();
+            }
+        };
+        try {
+            return Peer.over(wire, node, longestSilence, freePlace);
+        } catch (RuntimeException | Error failure) {
+            wire.close();
+            freePlace.run();
+            throw failure;
+        }
+    }
+
     private void handle(Peer peer) {
         try {
             handler.accept(peer);
-        } catch (RuntimeException | Error failure) {
-            // A handler whose peer goes in the middle of its work fails as a matter of course.
-            if (peer.isOpen()) {
-                peer.drop("was dropped, since its handler failed", failure);
-                Logs.library().warn("The handler of {} failed", peer, failure);
+        } catch (Throwable failure) {
+            // A handler whose peer goes in the middle of its work is refused as a matter of course.
+            boolean isExpected = !peer.isOpen()
+                    && Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                            .limit(DEEPEST_CAUSE)
+                            .anyMatch(IllegalStateException.class::isInstance);
+            try {
+                if (!isExpected) {
+                    Logs.library().warn("The handler of {} failed", peer, failure);
+                }
+            } finally {
+                if (peer.isOpen()) {
+                    peer.drop("was dropped, since its handler failed", failure);
+                }
             }
         }
     }

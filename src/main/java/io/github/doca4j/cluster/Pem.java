@@ -23,7 +23,8 @@ import java.util.regex.Pattern;
 
 /** A PEM file. Text around its blocks is ignored, and its errors quote nothing of a key. */
 final class Pem {
-    private static final Pattern BLOCK = Pattern.compile("-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END \\1-----", Pattern.DOTALL);
+    private static final Pattern BLOCK =
+            Pattern.compile("-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END \\1-----", Pattern.DOTALL);
 
     private static final byte DER_SEQUENCE = 0x30;
     private static final byte DER_OCTET_STRING = 4;
@@ -85,8 +86,9 @@ final class Pem {
         Block block = blocks.stream()
                 .filter(each -> each.label.endsWith("PRIVATE KEY"))
                 .findFirst()
-                .orElseThrow(() -> problem(
-                        "has no PRIVATE KEY block. Give the key, the chain and the authority in that order, and convert DER with: openssl pkey -inform DER -in FILE -out NEW"));
+                .orElseThrow(
+                        () -> problem(
+                                "has no PRIVATE KEY block. Give the key, the chain and the authority in that order, and convert DER with: openssl pkey -inform DER -in FILE -out NEW"));
         PublicKey publicKey = certificate.getPublicKey();
         try {
             PrivateKey key = KeyFactory.getInstance(publicKey.getAlgorithm())
@@ -145,7 +147,10 @@ final class Pem {
         } else {
             int lengthBytes = Integer.BYTES - Integer.numberOfLeadingZeros(length) / Byte.SIZE;
             element.write(0x80 | lengthBytes);
-            element.write(ByteBuffer.allocate(Integer.BYTES).putInt(length).array(), Integer.BYTES - lengthBytes, lengthBytes);
+            element.write(
+                    ByteBuffer.allocate(Integer.BYTES).putInt(length).array(),
+                    Integer.BYTES - lengthBytes,
+                    lengthBytes);
         }
         Arrays.stream(parts).forEach(element::writeBytes);
         return element.toByteArray();
@@ -156,7 +161,8 @@ final class Pem {
         if (key instanceof RSAKey own && publicKey instanceof RSAKey shown) {
             return own.getModulus().equals(shown.getModulus());
         }
-        Signature signature = Signature.getInstance(key.getAlgorithm().equals("EC") ? "SHA256withECDSA" : key.getAlgorithm());
+        Signature signature =
+                Signature.getInstance(key.getAlgorithm().equals("EC") ? "SHA256withECDSA" : key.getAlgorithm());
         signature.initSign(key);
         signature.update(DER_ZERO);
         byte[] signed = signature.sign();

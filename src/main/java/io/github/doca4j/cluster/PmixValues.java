@@ -78,7 +78,8 @@ final class PmixValues {
      * @param mayWait lets PMIx 5 fetch the part from the rank's host, which is in vain after a failed fence
      */
     static byte[] bytesOf(String namespace, int rank, String key, boolean mayWait) {
-        String what = "Rank " + rank + " is missing from the exchange, so it has died or made a barrier: reading its part";
+        String what =
+                "Rank " + rank + " is missing from the exchange, so it has died or made a barrier: reading its part";
         return get(what, namespace, rank, key, mayWait, pmix_h.PMIX_BYTE_OBJECT(), data -> {
             MemorySegment object = pmix_data.bo(data);
             MemorySegment bytes = pmix_byte_object.bytes(object);
@@ -91,7 +92,13 @@ final class PmixValues {
     }
 
     private static <T> T get(
-            String what, String namespace, int rank, String key, boolean mayWait, int type, Function<MemorySegment, T> read) {
+            String what,
+            String namespace,
+            int rank,
+            String key,
+            boolean mayWait,
+            int type,
+            Function<MemorySegment, T> read) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment owner = pmix_proc.allocate(arena);
             pmix_proc.nspace(owner).setString(0, namespace);

@@ -47,7 +47,8 @@ final class Refusals {
         if (dates.isPresent()) {
             return dates.get().equals(failure)
                     ? what + ". " + RENEW
-                    : "its certificate has expired or is not yet valid (" + dates.get().getMessage() + "). " + RENEW;
+                    : "its certificate has expired or is not yet valid ("
+                            + dates.get().getMessage() + "). " + RENEW;
         }
         if (find(failure, CertPathBuilderException.class)
                 .or(() -> find(failure, CertPathValidatorException.class))

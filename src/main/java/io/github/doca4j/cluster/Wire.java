@@ -8,11 +8,15 @@ import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.security.Principal;
+import java.time.Duration;
 import java.util.Optional;
 import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class Wire {
     static final int MAX_MESSAGE_BYTES = Descriptor.MAX_BYTES;
     static final int NEWEST_VERSION = 2;
-    static final int COUNTS_BYTES = 2 * Long.BYTES;
 
     private static final int MAGIC = 0x44344a50;
     private static final int MAX_UNREAD_BYTES = 64 << 10;
@@ -62,13 +65,14 @@ final class Wire {
     private final DataInputStream in;
     private final DataOutputStream out;
     private int version = NEWEST_VERSION;
+    private Runnable onIdle = () -> {};
 
     private Wire(Socket tcp, Socket secured) throws IOException {
         this.tcp = tcp;
         tcp.setTcpNoDelay(true);
         address = (InetSocketAddress) tcp.getRemoteSocketAddress();
         principal = secured instanceof SSLSocket tls ? tls.getSession().getPeerPrincipal() : null;
-        in = new DataInputStream(new BufferedInputStream(secured.getInputStream()));
+        in = new DataInputStream(new BufferedInputStream(new Patient(secured.getInputStream())));
         out = new DataOutputStream(new BufferedOutputStream(secured.getOutputStream()));
     }
 
@@ -119,8 +123,8 @@ final class Wire {
         return offered;
     }
 
-    /** {@return whether heartbeats say what has arrived and what has been received, as they do from version 2 on} */
-    boolean hasCounts() {
+    /** {@return whether heartbeats carry a {@link Receipt}, as they do from version 2 on} */
+    boolean hasReceipts() {
         return version > 1;
     }
 
@@ -132,14 +136,35 @@ final class Wire {
         return Optional.ofNullable(principal);
     }
 
-    void limitSilence(int millis) throws IOException {
-        tcp.setSoTimeout(millis);
+    /** Has a read run the action after each such time in which no byte has come. Only {@link #close} ends that read. */
+    void whileIdle(Duration period, Runnable action) throws IOException {
+        onIdle = action;
+        tcp.setSoTimeout((int) period.toMillis());
+    }
+
+    /** Goes on reading after the socket's timeout, so that it cannot tear a frame. */
+    private final class Patient extends FilterInputStream {
+        Patient(InputStream source) {
+            super(source);
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            while (true) {
+                try {
+                    return super.read(bytes, offset, length);
+                } catch (SocketTimeoutException idle) {
+                    onIdle.run();
+                }
+            }
+        }
     }
 
     Frame read() throws IOException {
         Kind kind = Kind.of(in.readUnsignedByte());
         int length = in.readInt();
-        int most = kind == Kind.MESSAGE ? MAX_MESSAGE_BYTES : kind == Kind.HEARTBEAT && hasCounts() ? COUNTS_BYTES : 0;
+        int most =
+                kind == Kind.MESSAGE ? MAX_MESSAGE_BYTES : kind == Kind.HEARTBEAT && hasReceipts() ? Receipt.BYTES : 0;
         if (Integer.compareUnsigned(length, most) > 0) {
             throw new ProtocolException("it sent a frame of more than " + most + " bytes");
         }

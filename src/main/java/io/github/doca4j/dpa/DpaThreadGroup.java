@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /**
  * Threads that know their rank and their number, as those of a launch do. Closing the group closes them, and closing
- * one of them stops the others.
+ * one of them stops the others. The group closes with the last of them.
  */
 public final class DpaThreadGroup extends Resource {
     private final List<DpaThread> threads;
@@ -42,6 +42,7 @@ public final class DpaThreadGroup extends Resource {
                     "ranks",
                     threads.stream().map(Internals::node).toList(),
                     ranks -> assignRanks(ranks, context.pointer(), threads));
+            whole.node().closeWithLastDependent();
             return new DpaThreadGroup(whole.node(), threads);
         });
     }

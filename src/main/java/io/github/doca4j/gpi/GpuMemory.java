@@ -66,7 +66,7 @@ public final class GpuMemory extends Resource {
                     .address();
             segment = placement == Placement.GPU
                     ? null
-                    : forCpu.get(ADDRESS, 0).reinterpret(byteSize, new ScopeMemory(setup).arena(), null);
+                    : forCpu.get(ADDRESS, 0).reinterpret(byteSize, ScopeMemory.forViews(setup), null);
         }
     }
 

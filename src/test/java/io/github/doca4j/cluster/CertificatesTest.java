@@ -7,12 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.doca4j.DocaException;
 import io.github.doca4j.testing.Child;
-import io.github.doca4j.testing.LogTap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,7 +52,8 @@ class CertificatesTest extends OnLoopback {
         }
         for (Issued end : List.of(member, rsa)) {
             Path traditional = folder.resolve("traditional.key");
-            end.openssl("pkey", "-traditional", "-in", end.key(), "-out", traditional).succeed();
+            end.openssl("pkey", "-traditional", "-in", end.key(), "-out", traditional)
+                    .succeed();
             assertThat(Files.readString(traditional)).containsPattern("BEGIN (EC|RSA) PRIVATE KEY");
             PeerSecurity security = PeerSecurity.tls(traditional, end.certificate(), authority.certificate());
             assertThat(nameOfListener(listen(security))).isEqualTo("CN=" + end.name());
@@ -82,7 +81,8 @@ class CertificatesTest extends OnLoopback {
                     .succeed();
             assertKeyRefused(key, "odd.key", "encrypted", "openssl pkey -in");
         }
-        member.openssl("pkey", "-outform", "DER", "-in", member.key(), "-out", key).succeed();
+        member.openssl("pkey", "-outform", "DER", "-in", member.key(), "-out", key)
+                .succeed();
         assertKeyRefused(key, "odd.key", "openssl pkey -inform DER");
         String text = Files.readString(member.key());
         assertKeyRefused(Files.writeString(key, text, UTF_16), "odd.key", "UTF-16");
@@ -103,8 +103,12 @@ class CertificatesTest extends OnLoopback {
         Keys memberKeys = member.exported();
         PeerSecurity showsOld = memberKeys.trustedBy(oldKeys);
         PeerSecurity trustsOld = oldKeys.trustedBy(memberKeys);
-        assertRefused(DocaException.class, () -> connect(listen(showsOld), trustsOld), "its certificate, CN=old, expired");
-        assertRefused(DocaException.class, () -> connect(listen(trustsOld), showsOld), "this end's certificate, CN=old, expired");
+        assertRefused(
+                DocaException.class, () -> connect(listen(showsOld), trustsOld), "its certificate, CN=old, expired");
+        assertRefused(
+                DocaException.class,
+                () -> connect(listen(trustsOld), showsOld),
+                "this end's certificate, CN=old, expired");
         assertThat(admitted).isEmpty();
     }
 
@@ -128,13 +132,12 @@ class CertificatesTest extends OnLoopback {
         PeerListener fromPem = listen(first.trusting(authority));
         Peer earlier = connect(fromPem, member.trusting(authority));
         Peer earlierHere = nextAdmitted();
-        List<String> warnings = new CopyOnWriteArrayList<>();
 
         Files.copy(second.key(), first.key(), REPLACE_EXISTING);
-        try (var _ = LogTap.on(LogTap.LIBRARY, event -> warnings.add(event.getMessage().getFormattedMessage()))) {
-            assertThat(List.of(nameOfListener(fromPem), nameOfListener(fromPem))).containsOnly("CN=first");
-        }
-        assertThat(warnings).filteredOn(warning -> warning.contains("stay in use")).hasSize(1);
+        assertThat(List.of(nameOfListener(fromPem), nameOfListener(fromPem))).containsOnly("CN=first");
+        assertThat(warnings)
+                .filteredOn(warning -> warning.contains("stay in use"))
+                .hasSize(1);
         Files.copy(second.certificate(), first.certificate(), REPLACE_EXISTING);
 
         assertThat(nameOfListener(fromPem)).isEqualTo("CN=second");
@@ -149,7 +152,10 @@ class CertificatesTest extends OnLoopback {
         PeerListener listener = listen(inUse.security());
         Files.copy(renewed.file(), inUse.file(), REPLACE_EXISTING);
 
-        assertThat(connect(listener, renewed.security()).principal().orElseThrow().getName())
+        assertThat(connect(listener, renewed.security())
+                        .principal()
+                        .orElseThrow()
+                        .getName())
                 .isEqualTo("CN=second");
     }
 
@@ -157,7 +163,8 @@ class CertificatesTest extends OnLoopback {
     void aRefusedClientIsAlwaysToldWhy() throws IOException {
         PeerListener listener = listen(member.trusting(authority));
         Issued impostor = Issued.key(folder, "authority").selfSigned(-1, 9);
-        PeerSecurity untrusted = Issued.key(folder, "stranger").signedBy(impostor).trusting(authority);
+        PeerSecurity untrusted =
+                Issued.key(folder, "stranger").signedBy(impostor).trusting(authority);
         // One try could win the race between the alert and the end of the connection.
         for (int i = 0; i < 20; i++) {
             assertRefused(DocaException.class, () -> connect(listener, untrusted), "refused this end's certificate");
@@ -166,7 +173,8 @@ class CertificatesTest extends OnLoopback {
                 DocaException.class,
                 () -> connect(listener, impostor.trusting(authority)),
                 "refused this end's certificate");
-        Keys fromOpenssl = Issued.key(folder, "other").signedBy(authority).exported("-certfile", authority.certificate());
+        Keys fromOpenssl =
+                Issued.key(folder, "other").signedBy(authority).exported("-certfile", authority.certificate());
         assertRefused(
                 DocaException.class,
                 () -> connect(listener, fromOpenssl.security()),

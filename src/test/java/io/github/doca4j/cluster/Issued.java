@@ -61,7 +61,8 @@ record Issued(Path folder, String name) {
 
     /** The days count from today. */
     Issued signedBy(Issued issuer, int firstDay, int lastDay) {
-        openssl("req", "-new", "-key", key(), "-subj", "/CN=" + name, "-out", "request").succeed();
+        openssl("req", "-new", "-key", key(), "-subj", "/CN=" + name, "-out", "request")
+                .succeed();
         Child sign = openssl("ca", "-batch", "-config", "ca.cnf", "-in", "request", "-out", certificate())
                 .with("-keyfile", issuer.key(), "-startdate", day(firstDay), "-enddate", day(lastDay));
         (equals(issuer) ? sign.with("-selfsign") : sign.with("-cert", issuer.certificate())).succeed();
@@ -73,7 +74,9 @@ record Issued(Path folder, String name) {
     }
 
     private static String day(int fromToday) {
-        return ZonedDateTime.now(ZoneOffset.UTC).plusDays(fromToday).format(DateTimeFormatter.ofPattern("yyMMddHHmmss'Z'"));
+        return ZonedDateTime.now(ZoneOffset.UTC)
+                .plusDays(fromToday)
+                .format(DateTimeFormatter.ofPattern("yyMMddHHmmss'Z'"));
     }
 
     PeerSecurity trusting(Issued authority) {

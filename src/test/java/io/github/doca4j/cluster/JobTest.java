@@ -103,7 +103,8 @@ class JobTest extends DpaTest {
             var connections = job.connectAll(rdma::newConnection, SOON);
 
             assertThat(connections).hasSize(2).doesNotContainKey(job.rank()).allSatisfy((other, end) -> {
-                rdma.read(end, memories.get(other), 0, memory.segment().asSlice(8)).await(SOON);
+                rdma.read(end, memories.get(other), 0, memory.segment().asSlice(8))
+                        .await(SOON);
                 assertThat(memory.segment().get(JAVA_LONG, 8)).isEqualTo(100L + other);
             });
         });
@@ -121,7 +122,8 @@ class JobTest extends DpaTest {
         onEach(jobOf(sizes.length), job -> {
             List<byte[]> all = job.allGather(randomBytes(sizes[job.rank()]), SOON);
             for (int rank = 0; rank < sizes.length; rank++) {
-                assertThat(Arrays.mismatch(all.get(rank), randomBytes(sizes[rank]))).isEqualTo(-1);
+                assertThat(Arrays.mismatch(all.get(rank), randomBytes(sizes[rank])))
+                        .isEqualTo(-1);
             }
         });
     }

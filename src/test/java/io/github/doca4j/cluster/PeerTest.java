@@ -18,14 +18,9 @@ import io.github.doca4j.rdma.RdmaConnection;
 import io.github.doca4j.rdma.RdmaPort;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;
-import io.github.doca4j.testing.LogTap;
 import io.github.doca4j.testing.Threads;
 import java.io.File;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
@@ -37,12 +32,6 @@ class PeerTest extends OnLoopback {
     private static RdmaConnection join(Peer peer, RdmaPort port) {
         Completion completion = peer.own(Completion.polled(port.dpa(), 8));
         return peer.join(port.rdmaBuilder(completion).start().newConnection(), SOON);
-    }
-
-    private static long peerThreads() {
-        return Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> thread.getName().startsWith("doca4j-peer"))
-                .count();
     }
 
     private static int openFiles() {
@@ -69,9 +58,7 @@ class PeerTest extends OnLoopback {
 
     /** Connects, and waits to be killed. */
     public static void main(String[] port) {
-        InetSocketAddress address =
-                new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), Integer.parseInt(port[0]));
-        Peer.connect(Doca.open(), address, CLEAR, SOON).receive(FOR_EVER);
+        Peer.connect(Doca.open(), onLoopback(port[0]), CLEAR, SOON).receive(FOR_EVER);
     }
 
     @Test
@@ -139,18 +126,14 @@ class PeerTest extends OnLoopback {
 
     @Test
     void aHandlerThatThrowsDropsOnlyItsClient() {
-        List<String> warnings = new CopyOnWriteArrayList<>();
-        try (var _ = LogTap.on(
-                LogTap.LIBRARY, event -> warnings.add(event.getMessage().getFormattedMessage()))) {
-            RdmaPort port = RdmaPort.open(start("rdma"));
-            PeerListener listener = listen(CLEAR, peer -> join(peer, port));
-            Peer confused = connect(listener, CLEAR);
-            confused.send(new byte[] {1, 2, 3});
+        RdmaPort port = RdmaPort.open(start("rdma"));
+        PeerListener listener = listen(CLEAR, peer -> join(peer, port));
+        Peer confused = connect(listener, CLEAR);
+        confused.send(new byte[] {1, 2, 3});
 
-            lossOf(confused);
-            assertThat(join(connect(listener, CLEAR), port).isConnected()).isTrue();
-            eventually(() -> warnings.stream().anyMatch(warning -> warning.contains("The handler of Peer")));
-        }
+        lossOf(confused);
+        assertThat(join(connect(listener, CLEAR), port).isConnected()).isTrue();
+        eventually(() -> warnings.stream().anyMatch(warning -> warning.contains("The handler of Peer")));
     }
 
     @Test

@@ -15,28 +15,13 @@ import java.net.SocketException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 /** Clients that speak the frames by hand, and badly. */
 class UnrulyClientsTest extends OnLoopback {
     private static final String GREETING = "D4JP\1";
     private static final String HEARTBEAT = "H\0\0\0\0";
-
-    private final List<Socket> sockets = new ArrayList<>();
-
-    @AfterEach
-    void closeSockets() {
-        sockets.forEach(Wire::close);
-    }
-
-    private Socket client(PeerListener listener, String bytes) throws IOException {
-        Socket socket =
-                new Socket(listener.address().getAddress(), listener.address().getPort());
-        sockets.add(socket);
-        socket.getOutputStream().write(bytes.getBytes(ISO_8859_1));
-        return socket;
-    }
 
     /** Fails by a timeout if the listener keeps the client. */
     private static void assertDropped(Socket socket) throws IOException {
@@ -54,7 +39,7 @@ class UnrulyClientsTest extends OnLoopback {
     }
 
     @Test
-    void junkAndOtherVersionsReachNoHandler() throws IOException {
+    void junkReachesNoHandler() throws IOException {
         PeerListener listener = listen(CLEAR);
         assertDropped(client(listener, "GET / HTTP/1.1\r\n\r\n"));
         assertDropped(client(listener, "D4JP\0"));
@@ -81,23 +66,60 @@ class UnrulyClientsTest extends OnLoopback {
     }
 
     @Test
-    void messagesThatNobodyReceivesAreBounded() throws IOException {
-        client(listen(CLEAR), GREETING + "M\0\0\0\0".repeat(16_385));
-        assertThat(lossOf(nextAdmitted())).hasMessageContaining("over 1 MiB");
+    void falseReceiptsEndTheirPeer() throws IOException {
+        PeerListener listener = listen(CLEAR);
+        client(listener, "D4JP\2H\0\0\0\20" + "\1".repeat(16));
+        assertThat(lossOf(nextAdmitted())).hasMessageContaining("confirmed other messages");
+        client(listener, "D4JP\2" + HEARTBEAT);
+        assertThat(lossOf(nextAdmitted())).hasMessageContaining("wrong length");
+    }
+
+    private static String read(Socket socket, int count) throws IOException {
+        return new String(socket.getInputStream().readNBytes(count), ISO_8859_1);
+    }
+
+    private static String readAllButHeartbeats(Socket socket) throws IOException {
+        StringBuilder frames = new StringBuilder();
+        for (String header = ""; !header.startsWith("G"); ) {
+            header = read(socket, 5);
+            frames.append(header.equals(HEARTBEAT) ? "" : header + read(socket, header.charAt(4)));
+        }
+        socket.close();
+        return frames.toString();
     }
 
     @Test
-    void aClientThatDoesNotReadNeverBlocksASend() throws IOException {
-        client(listen(CLEAR), GREETING);
-        Peer deaf = nextAdmitted();
-        assertRefused(
-                IllegalStateException.class,
-                () -> {
-                    for (int i = 0; i < 10_000; i++) {
-                        deaf.send(new byte[Wire.MAX_MESSAGE_BYTES]);
-                    }
-                },
-                "over 1 MiB");
+    void aClientOfVersion1IsHeldBackAndAnsweredInItsOwnFrames() throws IOException {
+        int count = 2 * Inbox.CAPACITY / Inbox.weightOf(new byte[0]);
+        Socket old = client(listen(CLEAR), GREETING + "M\0\0\0\0".repeat(count));
+        Peer accepted = nextAdmitted();
+        for (int i = 0; i < count; i++) {
+            assertThat(accepted.receive(SOON)).isEmpty();
+        }
+        assertThat(read(old, 5)).isEqualTo(GREETING);
+        Future<String> frames = Threads.start(() -> readAllButHeartbeats(old));
+        accepted.send(new byte[] {'x'});
+        accepted.close();
+
+        assertThat(Threads.resultOf(frames)).isEqualTo("M\0\0\0\1xG\0\0\0\0");
+    }
+
+    @Test
+    void aListenerOfVersion1IsDialledAgainInThatVersion() throws IOException {
+        try (ServerSocket old = new ServerSocket(0, 1, ANY_PORT.getAddress())) {
+            Future<Peer> peer = Threads.start(
+                    () -> Peer.connect(doca, (InetSocketAddress) old.getLocalSocketAddress(), CLEAR, SOON));
+            try (Socket first = old.accept()) {
+                first.getOutputStream().write(GREETING.getBytes(ISO_8859_1));
+                assertThat(read(first, 5)).isEqualTo("D4JP\2");
+            }
+            Socket second = kept(old.accept());
+            second.getOutputStream().write((GREETING + HEARTBEAT + "M\0\0\0\1x").getBytes(ISO_8859_1));
+
+            assertThat(read(second, 10)).isEqualTo(GREETING + HEARTBEAT);
+            assertThat(Threads.resultOf(peer).receive(SOON)).containsExactly('x');
+            second.close();
+        }
     }
 
     @Test
@@ -128,8 +150,9 @@ class UnrulyClientsTest extends OnLoopback {
     @Test
     void aFloodPushesOutItsOldestAndHoldsUpNoOther() throws IOException {
         PeerListener listener = listen(CLEAR);
+        List<Socket> sockets = new ArrayList<>();
         for (int i = 0; i < Lobby.CAPACITY + 20; i++) {
-            client(listener, "");
+            sockets.add(client(listener, ""));
         }
         assertServes(listener);
         for (Socket oldest : sockets.subList(0, 20)) {

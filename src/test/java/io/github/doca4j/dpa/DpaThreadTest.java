@@ -161,6 +161,20 @@ class DpaThreadTest extends DpaTest {
     }
 
     @Test
+    void aGroupClosesWithItsLastThread() {
+        SyncEvent counter = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
+        DeviceStruct<Notes> ofClient = notes();
+        DpaThreadGroup group = DpaThreadGroup.start(List.of(
+                handler(Programs.RESCHEDULE, counter),
+                handler(Programs.RESCHEDULE, counter).localStorage(ofClient)));
+
+        group.threads().getFirst().close();
+        assertThat(group.isOpen()).isTrue();
+        ofClient.close();
+        assertThat(dpa.tree()).doesNotContain("DpaThreadGroup");
+    }
+
+    @Test
     void affinitiesAreCheckedByTheDeviceAndByValidationResources() {
         ValidationResources resources = emulator().newValidationResources(doca, List.of(16, 17), List.of(1));
         assertThat(List.of(resources.executionUnits(), resources.executionUnitGroups()))

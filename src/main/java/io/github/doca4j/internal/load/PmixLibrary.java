@@ -36,7 +36,9 @@ final class PmixLibrary {
     }
 
     static MemorySegment require(String function) {
-        String name = Settings.get(Settings.PMIX_LIBRARY).or(PmixLibrary::launchersOwn).orElse(FILE);
+        String name = Settings.get(Settings.PMIX_LIBRARY)
+                .or(PmixLibrary::launchersOwn)
+                .orElse(FILE);
         try {
             SharedObject library = function.equals("free") ? PROCESS : SharedObject.open(name);
             return library.find(function).orElseThrow(() -> new IOException(name + " has no " + function));

@@ -89,6 +89,11 @@ public final class Node {
     /** What its refusal goes back to, if that is the loss of a peer. It is set before the refusal. */
     volatile @Nullable PeerLostException loss;
 
+    /** Takes over the freeing of its host memory, if it goes with a lost peer whose results may be in that memory. */
+    volatile @Nullable Consumer<Runnable> heir;
+
+    volatile boolean closesWithLastDependent;
+
     /** The public resource, once it is built whole. */
     volatile @Nullable Owned resource;
 
@@ -185,6 +190,11 @@ public final class Node {
             }
             addEdgeTo(needed);
         });
+    }
+
+    /** Says that it only stands for its dependents, and is of no use once they have all been closed. */
+    public void closeWithLastDependent() {
+        closesWithLastDependent = true;
     }
 
     /** {@return whether it was created directly on the other} */

@@ -5,6 +5,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The native memory of one node. It knows whose memory a segment is, so that only such segments get registered. */
@@ -17,13 +18,27 @@ public final class ScopeMemory {
     private @Nullable Arena arena;
 
     public ScopeMemory(Setup setup) {
+        this(setup, true);
+    }
+
+    private ScopeMemory(Setup setup, boolean canOutlastLoss) {
         node = setup.node();
         setup.onCloseRun(() -> {
             if (arena != null) {
-                arena.close();
+                Consumer<Runnable> heir = node.heir;
+                if (canOutlastLoss && heir != null) {
+                    heir.accept(arena::close);
+                } else {
+                    arena.close();
+                }
                 OWNERS.remove(arena.scope());
             }
         });
+    }
+
+    /** {@return an arena for segments over memory that DOCA frees} It always ends with the node. */
+    public static Arena forViews(Setup setup) {
+        return new ScopeMemory(setup, false).arena();
     }
 
     public Arena arena() {

@@ -68,13 +68,22 @@ public final class Teardown {
         }
     }
 
+    /** Closes all that depends on a node which has begun to close, and leaves that node for a later close. */
+    public static void closeDependents(Node root, Deadline deadline) {
+        Teardown teardown = new Teardown(deadline, Set.of());
+        Locks.run(Node.GRAPH, () -> teardown.mark(root));
+        teardown.doomed.remove(root);
+        teardown.closeMarked(root);
+    }
+
     /**
      * Begins to close a node for the loss of a peer, and waits for nothing. From now on, using it or what goes with it
      * throws that cause. {@link #close} does the rest.
      *
+     * @param heir gets an action that frees the host memory of each such node, and must run it in the end
      * @return false if it was being closed already
      */
-    public static boolean beginForLoss(Node root, PeerLostException cause) {
+    public static boolean beginForLoss(Node root, PeerLostException cause, Consumer<Runnable> heir) {
         return Locks.get(Node.GRAPH, () -> {
             if (!root.isOpen()) {
                 return false;
@@ -85,6 +94,7 @@ public final class Teardown {
                     node.loss = cause;
                 }
             }
+            doomed.stream().filter(Node::isOpen).forEach(node -> node.heir = heir);
             new Teardown(Deadline.never(), Set.of()).mark(root);
             return true;
         });
@@ -139,6 +149,10 @@ public final class Teardown {
 
     private void run(Node root) {
         Locks.run(Node.GRAPH, () -> mark(root));
+        closeMarked(root);
+    }
+
+    private void closeMarked(Node root) {
         Locks.get(Node.GRAPH, this::routesByWork).forEach(this::finish);
         routes.keySet().forEach(this::stopThread);
         Locks.run(Node.GRAPH, this::noteQuietRoutes);
@@ -336,7 +350,14 @@ public final class Teardown {
                 node.check(step.function(), code);
             }
         }
-        Locks.run(Node.GRAPH, node::leaveGraph);
+        Locks.run(Node.GRAPH, () -> {
+            for (Node needed : node.needs) {
+                if (needed.closesWithLastDependent && needed.isOpen() && needed.dependents.size() == 1) {
+                    afterwards.add(rest -> close(needed, rest));
+                }
+            }
+            node.leaveGraph();
+        });
         Consumer<Deadline> last = node.afterClose;
         if (last != null) {
             afterwards.add(last);

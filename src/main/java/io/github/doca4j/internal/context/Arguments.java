@@ -1,5 +1,6 @@
 package io.github.doca4j.internal.context;
 
+import org.jspecify.annotations.Nullable;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Owned;
@@ -15,22 +16,23 @@ public class Arguments {
     /** A method handle has 255 slots, a long takes two, and the linker adds some of its own. */
     public static final int MAX_WORDS = 96;
 
-    private final Context context;
+    /** A list that costs the usual call, which has one resource or none, less than a collection would. */
+ private record Held(Node node, @Nullable Held earlier) {}
 
-    /** The base context or the extension on which the call is made. */
+ /** The base context or the extension on which the call is made. */
     private final Node target;
 
     private final long[] words;
-    private final List<Node> nodes = new ArrayList<>(2);
+    private @Nullable Held held;
 
     public Arguments(Node target, int words) {
-        context = Context.of(target);
+        
         this.target = target;
         this.words = new long[words];
     }
 
     public Context context() {
-        return context;
+        return Context.of(target);
     }
 
     public void set(int word, long value) {
@@ -48,21 +50,26 @@ public class Arguments {
 
     /** Checks a resource and keeps its node. Returns what the kernel gets. */
     public long admit(Owned resource) {
-        long value = context.admit(resource);
-        nodes.add(Internals.node(resource));
+        long value = context().admit(resource);
+ held = new Held(Internals.node(resource), held);
         return value;
     }
 
     /** Checks, under the lock with which a close looks for this kind of call, that none has begun. */
     public void requireUsable() {
         target.requireUsable();
-        context.faults().requireHealthy();
-        for (Node node : nodes) {
-            node.requireUsable();
+        context().faults().requireHealthy();
+        for (Held next = held; next != null; next = next.earlier) {
+ next.node.requireUsable();
         }
     }
 
+    /** {@return a new list of the nodes} */
     public List<Node> nodes() {
+        List<Node> nodes = new ArrayList<>(2);
+        for (Held next = held; next != null; next = next.earlier) {
+            nodes.add(next.node);
+        }
         return nodes;
     }
 }

@@ -19,6 +19,7 @@ import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.base.Sizes;
 import io.github.doca4j.internal.sdk.Out;
 import io.github.doca4j.internal.sdk.Status;
+import io.github.doca4j.internal.work.Wait;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
@@ -177,12 +178,13 @@ public final class GpuStandIn {
 
     private void await(BooleanSupplier condition, String what) {
         Deadline deadline = Deadline.after(timeout);
-        while (!condition.getAsBoolean()) {
-            if (!deadline.pauseFor(what)) {
-                throw new DocaTimeoutException(
-                        handle + " waited " + deadline + " for " + what
-                                + ". Check that the peer has connected too, and check the GID indices: with GIDs that do not match, endpoints connect and carry nothing.");
-            }
+        if (!Wait.until(
+                (_, _) -> condition.getAsBoolean() ? Wait.Look.DONE : Wait.Look.STILL,
+                deadline.remainingNanos(),
+                what)) {
+            throw new DocaTimeoutException(
+                    handle + " waited " + deadline + " for " + what
+                            + ". Check that the peer has connected too, and check the GID indices: with GIDs that do not match, endpoints connect and carry nothing.");
         }
     }
 }

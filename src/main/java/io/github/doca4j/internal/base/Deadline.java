@@ -68,15 +68,6 @@ public final class Deadline {
         }
     }
 
-    /** Like {@link #lock}, but an interrupt ends the wait for the named thing. */
-    public boolean lockFor(Lock lock, Object awaited) {
-        try {
-            return lockInterruptibly(lock);
-        } catch (InterruptedException e) {
-            throw interrupted(awaited);
-        }
-    }
-
     private boolean lockInterruptibly(Lock lock) throws InterruptedException {
         if (lock.tryLock()) {
             return true;
@@ -88,11 +79,6 @@ public final class Deadline {
         } finally {
             graceNanos -= Math.clamp(System.nanoTime() - before - remaining, 0, graceNanos);
         }
-    }
-
-    /** Whether the wait has gone on so long that slower checks cost nothing in comparison. */
-    public boolean isSlow() {
-        return isSlow(System.nanoTime() - start);
     }
 
     public static boolean isSlow(long elapsed) {
@@ -132,14 +118,6 @@ public final class Deadline {
     @SuppressWarnings("ThreadPriorityCheck") // The shortest sleep takes longer than most kernels.
     private static void yieldCore() {
         Thread.yield();
-    }
-
-    /** Like {@link #pause}, but an interrupt ends the wait for the named thing. */
-    public boolean pauseFor(Object awaited) {
-        if (Thread.currentThread().isInterrupted()) {
-            throw interrupted(awaited);
-        }
-        return pause();
     }
 
     /** Sets the interrupt status again, for those who caught an {@link InterruptedException}. */

@@ -1,12 +1,12 @@
 package io.github.doca4j.internal.context;
 
-import org.jspecify.annotations.Nullable;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Owned;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The arguments of one RPC or launch, checked and converted: the words that DOCA gets, and the nodes that must stay alive
@@ -17,16 +17,16 @@ public class Arguments {
     public static final int MAX_WORDS = 96;
 
     /** A list that costs the usual call, which has one resource or none, less than a collection would. */
- private record Held(Node node, @Nullable Held earlier) {}
+    private record Held(Node node, @Nullable Held earlier) {}
 
- /** The base context or the extension on which the call is made. */
+    /** The base context or the extension on which the call is made. */
     private final Node target;
 
     private final long[] words;
     private @Nullable Held held;
 
     public Arguments(Node target, int words) {
-        
+
         this.target = target;
         this.words = new long[words];
     }
@@ -51,7 +51,7 @@ public class Arguments {
     /** Checks a resource and keeps its node. Returns what the kernel gets. */
     public long admit(Owned resource) {
         long value = context().admit(resource);
- held = new Held(Internals.node(resource), held);
+        held = new Held(Internals.node(resource), held);
         return value;
     }
 
@@ -60,7 +60,7 @@ public class Arguments {
         target.requireUsable();
         context().faults().requireHealthy();
         for (Held next = held; next != null; next = next.earlier) {
- next.node.requireUsable();
+            next.node.requireUsable();
         }
     }
 

@@ -89,6 +89,7 @@ record Figure(String key, double value, Bound bound, double target) {
                         samples.ratio("start.withLog4jCoreMillis", "start.emptyMillis")),
                 atMost("emulator_rpc_vs_ping_pong", samples.ratio("emulator.rpc", "emulator.pingPong"), 3),
                 atMost("strict_vs_unchecked", samples.ratio("histogram.strict", "histogram.unchecked"), 4),
+                atMost("barrier_1000th_vs_10th", samples.ratio("barrier.1000th", "barrier.10th"), 1.5),
                 reported("edit_to_result_vs_cc", samples.ratio("edit.toResultMillis", "edit.ccMillis")),
                 reported("strict_bytes_per_heap_byte", samples.median("histogram.strictBytesPerHeapByte")),
                 reported("strict_mib_after_free", samples.median("histogram.strictFreedMebibytes")));

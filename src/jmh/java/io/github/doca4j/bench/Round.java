@@ -75,6 +75,7 @@ final class Round {
         collect(java(Probes.class, API_ONLY, "-Xmx512m"));
         collect(java(CheckerCost.class, API_ONLY, "-Xmx512m"));
         collect(java(EditToResult.class, API_ONLY, "-Xmx512m"));
+        collect(BarrierCost.underMpirun(java(BarrierCost.class, API_ONLY, "-Xmx128m")));
         for (int i = 0; i < STARTS * repeats; i++) {
             samples.add("start.emptyMillis", millisToFirstLine(FirstResult.Empty.class, API_ONLY));
             samples.add("start.firstResultMillis", millisToFirstLine(FirstResult.class, API_ONLY));
@@ -104,7 +105,8 @@ final class Round {
                         .timeUnit(TimeUnit.NANOSECONDS)
                         .threads(threads)
                         .forks(1)
-                        .warmupIterations(iterations + 1)
+                        // With a thread on each core, the JIT gets only a share of one, and needs longer.
+                        .warmupIterations((iterations + 1) * threads)
                         .warmupTime(TimeValue.milliseconds(ITERATION_MILLIS))
                         .measurementIterations(iterations)
                         .measurementTime(TimeValue.milliseconds(ITERATION_MILLIS))

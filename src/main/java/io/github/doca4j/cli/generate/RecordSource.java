@@ -42,12 +42,12 @@ record RecordSource(CType type, List<Member> components, List<Member> views) {
             parts.add(wither(name, component, "new " + name + "(" + arguments + ")"));
         }
         views.forEach(view -> addView(parts, name, view));
-        if (keepsBytes() || components.stream().anyMatch(RecordSource::isArray)) {
+        boolean hasArrays = components.stream().anyMatch(RecordSource::isArray);
+        if (keepsBytes() || hasArrays) {
             parts.add(override("boolean equals(java.lang.Object other)", "Structs.equal(this, other)"));
             parts.add(override("int hashCode()", "Structs.hash(this)"));
         }
-        if (keepsBytes()
-                || components.stream().anyMatch(component -> isArray(component) || hasUnsignedBits(component))) {
+        if (keepsBytes() || hasArrays || components.stream().anyMatch(RecordSource::hasUnsignedBits)) {
             parts.add(override("java.lang.String toString()", "Structs.print(this)"));
         }
         String header = keepsBytes()
@@ -55,7 +55,9 @@ record RecordSource(CType type, List<Member> components, List<Member> views) {
                 : components.stream()
                         .map(component -> component.javaType + " " + component.name)
                         .collect(joining(", "));
-        return "record " + name + "(" + header + ") {\n" + InterfaceSource.indented(parts) + "\n}";
+        // Error Prone warns that arrays spoil a record's equality, and this record overrides that.
+        return (hasArrays ? "@java.lang.SuppressWarnings(\"ArrayRecordComponent\")\n" : "") + "record " + name + "("
+                + header + ") {\n" + InterfaceSource.indented(parts) + "\n}";
     }
 
     private static boolean isArray(Member component) {

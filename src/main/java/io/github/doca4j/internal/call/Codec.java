@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Moves values of one Java type to and from the bytes of one C type. Writing allocates nothing. */
+/** Moves values of one Java type to and from the bytes of one C type. */
 public abstract class Codec {
     /** Checks a resource that is being written, and gives the value that stands for it at the offset. */
     public interface Admission {

@@ -148,6 +148,13 @@ class TypedMemoryTest extends DpaTest {
     }
 
     @Test
+    void memoryThatIsGivenForAWordSaysWhatToPassInstead() {
+        HostMemory memory = HostMemory.allocate(dpa, 64);
+        assertRefused(
+                IllegalArgumentException.class, () -> dpa.call("visit_heap", memory, 0), "handle() or its address()");
+    }
+
+    @Test
     void anEnumMustMatchAndAValueMustHaveAConstant() {
         enum Fewer {
             DROP,

@@ -83,12 +83,17 @@ public abstract class Codec {
                         ? type.handleType().isEmpty() || type.handleType().equals(handle.name())
                         : type.kind() == CType.Kind.POINTER && handle.name().equals(KernelType.ADDRESS));
         if (!fits) {
-            throw new IllegalArgumentException("%s is %s in C, and a Java %s%s cannot stand for that"
+            boolean isMemoryAsWord = handle != null
+                    && handle.name().equals("doca_dpa_dev_mmap_t")
+                    && type.isInteger()
+                    && type.bits() == Long.SIZE;
+            throw new IllegalArgumentException("%s is %s in C, and a Java %s%s cannot stand for that%s"
                     .formatted(
                             what,
                             type,
                             javaType.getSimpleName(),
-                            handle == null ? "" : " (a " + handle.bytes() * Byte.SIZE + "-bit " + handle.name() + ")"));
+                            handle == null ? "" : " (a " + handle.bytes() * Byte.SIZE + "-bit " + handle.name() + ")",
+                            isMemoryAsWord ? ". Pass its handle() or its address(), whichever the kernel means" : ""));
         }
     }
 

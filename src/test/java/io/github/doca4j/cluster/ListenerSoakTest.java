@@ -11,6 +11,7 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,7 +100,7 @@ class ListenerSoakTest extends OnLoopback {
         Threads.sleep(Duration.ofMinutes(5));
     }
 
-    private record Held(String resources, Map<String, Long> nativeObjects, int places, int threads, int files) {}
+    private record Held(String resources, Map<String, Long> nativeObjects, int places, int threads, List<String> files) {}
 
     private Held held(PeerListener listener) {
         return new Held(
@@ -107,7 +108,20 @@ class ListenerSoakTest extends OnLoopback {
                 emulator().liveObjects(),
                 listener.peerCount(),
                 ManagementFactory.getThreadMXBean().getThreadCount() - threadsOfTheJdk(),
-                new File("/proc/self/fd").list().length);
+                openFiles());
+    }
+
+    /** {@return what each descriptor is open on} The JVM opens jars as it needs their classes, so those are left out. */
+    private static List<String> openFiles() {
+        List<String> targets = new ArrayList<>();
+        for (File descriptor : new File("/proc/self/fd").listFiles()) {
+            try {
+                targets.add(Files.readSymbolicLink(descriptor.toPath()).toString());
+            } catch (IOException closedSince) {
+                // That one was the listing's own.
+            }
+        }
+        return targets.stream().filter(target -> !target.endsWith(".jar")).sorted().toList();
     }
 
     /** The JDK keeps those that have waited for a child for a minute. */

@@ -128,6 +128,9 @@ void *emu_process_serve(void *argument) {
     }
     /* A wrapper may still hold the other end, and a command must not wait for that. */
     shutdown(process->commands, SHUT_RDWR);
+    /* A program may end without closing a context that has had a fault. */
+    if (process->image_path)
+        unlink(process->image_path);
     if (!process->stopping)
         emu_process_report_death(process);
     process->faulted = true;

@@ -76,7 +76,7 @@ static bool write_image(int file, const struct doca4j_emu_app *app) {
 /* A debugger that attaches looks for the executable by its name. Returns a descriptor, or -1. */
 static int open_named_image(struct emu_process *process) {
     const char *directory = getenv("TMPDIR");
-    if (asprintf(&process->image_path, "%s/doca4j-dpa-XXXXXX", directory && *directory ? directory : P_tmpdir) < 0)
+    if (asprintf(&process->image_path, "%s/doca4j-image-XXXXXX", directory && *directory ? directory : P_tmpdir) < 0)
         abort();
     int file = mkostemp(process->image_path, O_CLOEXEC);
     if (file < 0) {

@@ -139,7 +139,9 @@ static inline void emu_write_back_word(const struct emu_window_copy *copy, size_
     uint64_t stored = emu_differing_bytes(value, copy->clean[offset / 8]) & ~held;
     if (stored == 0)
         return;
-    if (offset + 8 <= copy->length) {
+    if (offset + 8 <= copy->length && stored == UINT64_MAX) {
+        __atomic_store_n((uint64_t *)(copy->host + offset), value, __ATOMIC_RELEASE);
+    } else if (offset + 8 <= copy->length) {
         uint64_t *word = (uint64_t *)(copy->host + offset), old = __atomic_load_n(word, __ATOMIC_RELAXED);
         while (!__atomic_compare_exchange_n(word, &old, (old & ~stored) | (value & stored), true, __ATOMIC_SEQ_CST,
                                             __ATOMIC_RELAXED))

@@ -92,7 +92,13 @@ public final class Rank {
     private void startChild() throws Exception {
         if (job.rank() == 0) {
             String java = ProcessHandle.current().info().command().orElseThrow();
-            run(java, "--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path"), "Rank", "small");
+            run(
+                    java,
+                    "--enable-native-access=ALL-UNNAMED",
+                    "-cp",
+                    System.getProperty("java.class.path"),
+                    "Rank",
+                    "small");
         }
     }
 

@@ -100,7 +100,8 @@ class ListenerSoakTest extends OnLoopback {
         Threads.sleep(Duration.ofMinutes(5));
     }
 
-    private record Held(String resources, Map<String, Long> nativeObjects, int places, int threads, List<String> files) {}
+    private record Held(
+            String resources, Map<String, Long> nativeObjects, int places, int threads, List<String> files) {}
 
     private Held held(PeerListener listener) {
         return new Held(
@@ -121,7 +122,10 @@ class ListenerSoakTest extends OnLoopback {
                 // That one was the listing's own.
             }
         }
-        return targets.stream().filter(target -> !target.endsWith(".jar")).sorted().toList();
+        return targets.stream()
+                .filter(target -> !target.endsWith(".jar"))
+                .sorted()
+                .toList();
     }
 
     /** The JDK keeps those that have waited for a child for a minute. */

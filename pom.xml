@@ -312,6 +312,10 @@
           <sourceFileExcludes>
             <exclude>**/internal/**</exclude>
             <exclude>**/cli/**</exclude>
+            <exclude>**/demo/**</exclude>
+            <exclude>**/flowperf/**</exclude>
+            <exclude>**/generate/**</exclude>
+            <exclude>**/probe/**</exclude>
           </sourceFileExcludes>
           <!-- What is left out is read from the jar. -->
           <additionalDependencies>

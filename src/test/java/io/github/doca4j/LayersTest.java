@@ -15,9 +15,10 @@ class LayersTest {
     /** From the top. A package may use only those after it, so none can be part of a circle. */
     private static final List<String> PACKAGES = List.of(
             ".cli",
-            ".cli.flow",
-            ".cli.generate",
-            ".cli.probe",
+            ".demo",
+            ".flowperf",
+            ".generate",
+            ".probe",
             ".doctor",
             ".junit",
             ".emulator",

@@ -105,7 +105,8 @@ class MakefileTest {
         Path odd = Files.createDirectories(directory.resolve("a 'b' \"c\" $(shell touch pwned) $x"));
         Path source = Files.copy(Apps.source("basics"), odd.resolve("k $y.c"));
         Child.of("cp", "-a", emulator(), odd.resolve("sdk")).succeed();
-        Child.of("cp", "-a", MAKEFILE, MAKEFILE.resolveSibling("tools"), odd).succeed();
+        Child.of("cp", "-a", MAKEFILE, MAKEFILE.resolveSibling("toolchain"), odd)
+                .succeed();
         String app = Child.of(
                         "make",
                         "-s",

@@ -27,7 +27,10 @@ final class CompileFlags {
         flags.addAll(compilerOptions);
         includes.forEach(include -> flags.add("-I" + Makefile.line(include)));
         Path home = Loader.libraries().install().home();
-        Stream.of(Kit.root().resolve("tools/include"), home.resolve("include"), home.resolveSibling("flexio/include"))
+        Stream.of(
+                        Kit.root().resolve("toolchain/include"),
+                        home.resolve("include"),
+                        home.resolveSibling("flexio/include"))
                 .filter(Files::isDirectory)
                 .forEach(headers -> flags.add("-isystem" + Makefile.line(headers)));
         // The format has no comments, so a macro marks the file as ours.

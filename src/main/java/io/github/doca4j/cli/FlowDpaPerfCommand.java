@@ -4,16 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.doca4j.Doca;
-import io.github.doca4j.cli.flow.Benchmark;
-import io.github.doca4j.cli.flow.CtrlC;
-import io.github.doca4j.cli.flow.JsonReport;
-import io.github.doca4j.cli.flow.Ports;
-import io.github.doca4j.cli.flow.RefusedException;
-import io.github.doca4j.cli.flow.Sweep;
-import io.github.doca4j.cli.flow.TextReport;
-import io.github.doca4j.cli.flow.Workload;
+import io.github.doca4j.DpaApp;
 import io.github.doca4j.emulator.Emulator;
+import io.github.doca4j.flowperf.Benchmark;
+import io.github.doca4j.flowperf.CtrlC;
+import io.github.doca4j.flowperf.JsonReport;
+import io.github.doca4j.flowperf.Ports;
+import io.github.doca4j.flowperf.RefusedException;
+import io.github.doca4j.flowperf.Sweep;
+import io.github.doca4j.flowperf.TextReport;
+import io.github.doca4j.flowperf.Workload;
 import io.github.doca4j.internal.base.Json;
+import io.github.doca4j.internal.load.Kit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -193,14 +195,19 @@ final class FlowDpaPerfCommand implements Runnable {
     private void run(Benchmark benchmark) {
         TextReport text = new TextReport(System.out);
         Benchmark.Listener listener = json ? new Benchmark.Listener() : text;
-        CtrlC.runThenReport(() -> benchmark.run(Demos.app("flow_dpa_perf"), selfTest, listener), () -> {
-            if (json) {
-                System.out.println(Json.write(JsonReport.of(benchmark)));
-            } else {
-                text.conclude(benchmark);
-            }
-            benchmark.warnings().forEach(warning -> System.err.println("Warning: " + warning));
-        });
+        CtrlC.runThenReport(
+                () -> benchmark.run(
+                        DpaApp.compile(Kit.root().resolve("dpa-src/flow_dpa_perf/flow_dpa_perf.c")),
+                        selfTest,
+                        listener),
+                () -> {
+                    if (json) {
+                        System.out.println(Json.write(JsonReport.of(benchmark)));
+                    } else {
+                        text.conclude(benchmark);
+                    }
+                    benchmark.warnings().forEach(warning -> System.err.println("Warning: " + warning));
+                });
     }
 
     private String commandLine() {

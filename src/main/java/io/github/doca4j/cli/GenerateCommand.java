@@ -2,8 +2,8 @@ package io.github.doca4j.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.doca4j.cli.generate.InterfaceSource;
-import io.github.doca4j.cli.generate.Reorderings;
+import io.github.doca4j.generate.InterfaceSource;
+import io.github.doca4j.generate.Reorderings;
 import io.github.doca4j.internal.app.Manifest;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package io.github.doca4j.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.doca4j.Backend;
-import io.github.doca4j.cli.probe.Place;
-import io.github.doca4j.cli.probe.Probe;
+import io.github.doca4j.probe.Place;
+import io.github.doca4j.probe.Probe;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -45,7 +45,7 @@ final class ProbeCommand implements Callable<Integer> {
     Target target = new Target();
 
     @Mixin
-    Network network = new Network();
+    NetworkOptions network = new NetworkOptions();
 
     @Override
     public Integer call() throws IOException, InterruptedException {

@@ -8,9 +8,9 @@ import io.github.doca4j.Dpa;
 import io.github.doca4j.DpaApp;
 import io.github.doca4j.cli.RandomC.Aggregate;
 import io.github.doca4j.cli.RandomC.Leaf;
-import io.github.doca4j.cli.generate.InterfaceSource;
 import io.github.doca4j.dpa.DeviceStruct;
 import io.github.doca4j.emulator.Builds;
+import io.github.doca4j.generate.InterfaceSource;
 import io.github.doca4j.internal.app.CType;
 import io.github.doca4j.internal.app.Manifest;
 import io.github.doca4j.internal.load.Install;
@@ -204,7 +204,7 @@ class StructProperties {
     }
 
     private static Manifest forRiscV(Path source) throws Exception {
-        String lines = Child.of(Kit.root().resolve("tools/signatures"), source, "", "clang")
+        String lines = Child.of(Kit.root().resolve("toolchain/signatures"), source, "", "clang")
                 .with("--target=riscv64-unknown-elf", "-march=rv64imac", "-ffreestanding")
                 .succeed();
         return Manifest.excerpt("doca4j-manifest\t1\n" + lines);

@@ -44,7 +44,7 @@ public final class Kit {
             KitArchive archive = KitArchive.get();
             CacheEntries entries = new CacheEntries(cache);
             Path root = entries.use("kit-" + archive.checksum);
-            Path program = root.resolve("tools/build-app");
+            Path program = root.resolve("toolchain/build-app");
             if ((needsEveryFile || !Files.isExecutable(program)) && archive.restore(root)) {
                 entries.countWritten(root);
             }

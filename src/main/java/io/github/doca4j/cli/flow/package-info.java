@@ -1,5 +1,0 @@
-/** The workload of {@code flow-dpa-perf}, written on doca4j's public API alone. Its classes are not API. */
-@NullMarked
-package io.github.doca4j.cli.flow;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Writes Java source from an app's manifest. Not API. */
-@NullMarked
-package io.github.doca4j.cli.generate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,0 @@
-package io.github.doca4j.cli.probe;
-
-/**
- * Where the checks run.
- *
- * @param device a PCI address or an IB name, or empty for the first device with a DPA
- * @param rdmaDevice the same for RDMA, or empty to have one chosen
- */
-public record Place(String device, String rdmaDevice, int gidIndex) {}

@@ -1,5 +1,0 @@
-/** {@code doca4j probe}: an experiment for each thing that doca4j assumes about a device. */
-@NullMarked
-package io.github.doca4j.cli.probe;
-
-import org.jspecify.annotations.NullMarked;

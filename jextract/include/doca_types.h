@@ -44,6 +44,7 @@ union doca_data {
     uint64_t u64;
 };
 
+typedef uint16_t doca_be16_t;
 typedef uint32_t doca_be32_t;
 typedef int doca_event_handle_t;
 typedef doca_event_handle_t doca_notification_handle_t;

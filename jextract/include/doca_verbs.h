@@ -1,4 +1,4 @@
-/* Verbs, as far as queue pairs on the DPA need them. */
+/* Verbs, as far as queue pairs and Ethernet queues on the DPA need them. */
 #ifndef DOCA_VERBS_H_
 #define DOCA_VERBS_H_
 
@@ -17,6 +17,11 @@ struct doca_uar;
 struct doca_umem;
 struct doca_verbs_ah_attr;
 struct doca_verbs_context;
+struct doca_verbs_device_attr;
+struct doca_verbs_eth_rq;
+struct doca_verbs_eth_rq_init_attr;
+struct doca_verbs_eth_sq;
+struct doca_verbs_eth_sq_init_attr;
 struct doca_verbs_pd;
 struct doca_verbs_qp;
 struct doca_verbs_qp_attr;
@@ -44,6 +49,9 @@ struct doca_verbs_qp_init_attr;
 #define DOCA_VERBS_QP_ATTR_MAX_QP_RD_ATOMIC 65536
 #define DOCA_VERBS_QP_ATTR_MAX_DEST_RD_ATOMIC 131072
 #define DOCA_VERBS_QP_ATTR_CC_GROUP 262144
+#define DOCA_VERBS_TS_SOURCE_DEFAULT 0
+#define DOCA_VERBS_TS_SOURCE_FREE_RUNNING 1
+#define DOCA_VERBS_TS_SOURCE_REAL_TIME 2
 
 enum doca_verbs_qp_state {
     DOCA_VERBS_QP_STATE_RST = 0,
@@ -72,11 +80,25 @@ enum doca_verbs_qp_atomic_mode {
     DOCA_VERBS_QP_ATOMIC_MODE_UP_TO_256BYTES = 8,
 };
 
+enum doca_verbs_eth_sq_state {
+    DOCA_VERBS_ETH_SQ_STATE_RST = 0,
+    DOCA_VERBS_ETH_SQ_STATE_RDY = 1,
+    DOCA_VERBS_ETH_SQ_STATE_ERR = 2,
+};
+
+enum doca_verbs_eth_rq_state {
+    DOCA_VERBS_ETH_RQ_STATE_RST = 0,
+    DOCA_VERBS_ETH_RQ_STATE_RDY = 1,
+    DOCA_VERBS_ETH_RQ_STATE_ERR = 2,
+};
+
 struct doca_verbs_gid {
     uint8_t raw[16];
 };
 
 typedef uint64_t doca_dpa_dev_verbs_qp_t;
+typedef uint64_t doca_dpa_dev_verbs_eth_sq_t;
+typedef uint64_t doca_dpa_dev_verbs_eth_rq_t;
 
 doca_error_t doca_verbs_context_create(struct doca_devinfo *devinfo, uint32_t flags,
                                        struct doca_verbs_context **verbs_context);
@@ -158,6 +180,90 @@ doca_error_t doca_verbs_qp_destroy(struct doca_verbs_qp *verbs_qp);
 uint32_t doca_verbs_qp_get_qpn(const struct doca_verbs_qp *verbs_qp);
 doca_error_t doca_verbs_qp_get_dpa_handle(struct doca_verbs_qp *verbs_qp, struct doca_dpa *dpa_ctx,
                                           doca_dpa_dev_verbs_qp_t *dpa_qp_handle);
+doca_error_t doca_verbs_query_device(struct doca_verbs_context *context,
+                                     struct doca_verbs_device_attr **verbs_device_attr);
+doca_error_t doca_verbs_device_attr_free(struct doca_verbs_device_attr *verbs_device_attr);
+doca_error_t
+doca_verbs_device_attr_get_is_dpa_external_datapath_supported(const struct doca_verbs_device_attr *verbs_device_attr);
+uint32_t doca_verbs_device_attr_get_max_eth_sq_wr_num(const struct doca_verbs_device_attr *verbs_device_attr);
+uint32_t doca_verbs_device_attr_get_max_eth_rq_wr_num(const struct doca_verbs_device_attr *verbs_device_attr);
+uint32_t doca_verbs_device_attr_get_max_sge(const struct doca_verbs_device_attr *verbs_device_attr);
+doca_error_t
+doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported(const struct doca_verbs_device_attr *verbs_device_attr,
+                                                              uint8_t ts_source_type);
+doca_error_t
+doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported(const struct doca_verbs_device_attr *verbs_device_attr,
+                                                              uint8_t ts_source_type);
+uint32_t
+doca_verbs_device_attr_get_ts_free_running_clock_frequency(const struct doca_verbs_device_attr *verbs_device_attr);
+doca_error_t doca_verbs_eth_sq_init_attr_create(struct doca_verbs_eth_sq_init_attr **verbs_eth_sq_init_attr);
+doca_error_t doca_verbs_eth_sq_init_attr_destroy(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr);
+doca_error_t doca_verbs_eth_sq_init_attr_set_pd(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr,
+                                                struct doca_verbs_pd *pd);
+doca_error_t doca_verbs_eth_sq_init_attr_set_wr_num(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr,
+                                                    uint32_t wr_num);
+doca_error_t doca_verbs_eth_sq_init_attr_set_max_sges(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr,
+                                                      uint32_t max_sges);
+doca_error_t doca_verbs_eth_sq_init_attr_set_queue_id(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr,
+                                                      uint16_t queue_id);
+doca_error_t doca_verbs_eth_sq_init_attr_set_dpa(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr,
+                                                 struct doca_dpa *dpa_ctx);
+doca_error_t doca_verbs_eth_sq_init_attr_set_dpa_completion(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr,
+                                                            struct doca_dpa_completion *dpa_completion);
+doca_error_t doca_verbs_eth_sq_init_attr_set_ts_source_type(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr,
+                                                            uint8_t ts_source_type);
+doca_error_t
+doca_verbs_eth_sq_init_attr_set_external_datapath_en(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr,
+                                                     uint8_t external_datapath_en);
+doca_error_t doca_verbs_eth_sq_init_attr_set_user_index(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr,
+                                                        uint32_t user_index);
+doca_error_t doca_verbs_eth_sq_init_attr_set_sig_all(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr,
+                                                     int sig_all);
+uint32_t doca_verbs_eth_sq_init_attr_get_wr_num(const struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr);
+enum doca_verbs_eth_sq_state
+doca_verbs_eth_sq_init_attr_get_state(const struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr);
+doca_error_t doca_verbs_eth_sq_create(struct doca_verbs_context *verbs_context,
+                                      struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr,
+                                      struct doca_verbs_eth_sq **verbs_eth_sq);
+doca_error_t doca_verbs_eth_sq_destroy(struct doca_verbs_eth_sq *verbs_eth_sq);
+doca_error_t doca_verbs_eth_sq_get_dpa_handle(struct doca_verbs_eth_sq *verbs_eth_sq, struct doca_dpa *dpa_ctx,
+                                              doca_dpa_dev_verbs_eth_sq_t *dpa_eth_sq_handle);
+doca_error_t doca_verbs_eth_sq_query(struct doca_verbs_eth_sq *verbs_eth_sq,
+                                     struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr);
+doca_error_t doca_verbs_eth_sq_recover_from_error(struct doca_verbs_eth_sq *verbs_eth_sq);
+doca_error_t doca_verbs_eth_rq_init_attr_create(struct doca_verbs_eth_rq_init_attr **verbs_eth_rq_init_attr);
+doca_error_t doca_verbs_eth_rq_init_attr_destroy(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr);
+doca_error_t doca_verbs_eth_rq_init_attr_set_pd(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr,
+                                                struct doca_verbs_pd *pd);
+doca_error_t doca_verbs_eth_rq_init_attr_set_wr_num(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr,
+                                                    uint32_t wr_num);
+doca_error_t doca_verbs_eth_rq_init_attr_set_max_sges(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr,
+                                                      uint32_t max_sges);
+doca_error_t doca_verbs_eth_rq_init_attr_set_queue_id(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr,
+                                                      uint16_t queue_id);
+doca_error_t doca_verbs_eth_rq_init_attr_set_dpa(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr,
+                                                 struct doca_dpa *dpa_ctx);
+doca_error_t doca_verbs_eth_rq_init_attr_set_dpa_completion(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr,
+                                                            struct doca_dpa_completion *dpa_completion);
+doca_error_t doca_verbs_eth_rq_init_attr_set_ts_source_type(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr,
+                                                            uint8_t ts_source_type);
+doca_error_t
+doca_verbs_eth_rq_init_attr_set_external_datapath_en(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr,
+                                                     uint8_t external_datapath_en);
+doca_error_t doca_verbs_eth_rq_init_attr_set_user_index(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr,
+                                                        uint32_t user_index);
+uint32_t doca_verbs_eth_rq_init_attr_get_wr_num(const struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr);
+enum doca_verbs_eth_rq_state
+doca_verbs_eth_rq_init_attr_get_state(const struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr);
+doca_error_t doca_verbs_eth_rq_create(struct doca_verbs_context *verbs_context,
+                                      struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr,
+                                      struct doca_verbs_eth_rq **verbs_eth_rq);
+doca_error_t doca_verbs_eth_rq_destroy(struct doca_verbs_eth_rq *verbs_eth_rq);
+doca_error_t doca_verbs_eth_rq_get_dpa_handle(struct doca_verbs_eth_rq *verbs_eth_rq, struct doca_dpa *dpa_ctx,
+                                              doca_dpa_dev_verbs_eth_rq_t *dpa_eth_rq_handle);
+doca_error_t doca_verbs_eth_rq_query(struct doca_verbs_eth_rq *verbs_eth_rq,
+                                     struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr);
+doca_error_t doca_verbs_eth_rq_recover_from_error(struct doca_verbs_eth_rq *verbs_eth_rq);
 
 #ifdef __cplusplus
 }

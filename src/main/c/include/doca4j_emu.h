@@ -77,6 +77,37 @@ int doca4j_emu_gpu_post(uint64_t handle, int operation, uint32_t endpoint, uint6
 /* Gives DOCA_ERROR_IO_FAILED, except for signals, once an operation of the channel has failed. */
 int doca4j_emu_gpu_read(uint64_t handle, int what, uint32_t index, uint64_t *value);
 
+/*
+ * The wire of a port, which is memory. A port is named by its interface, such as emu0. Frames lie end to end, each
+ * after a header of a 32-bit length and a 64-bit stamp, both big-endian. All four return -1 for an unknown interface.
+ */
+#define DOCA4J_EMU_WIRE_HEADER 12
+
+/*
+ * Makes the frames arrive in order, and returns how many bytes of them it took. With a negative wait_ms it takes all,
+ * and a frame that finds no posted buffer is dropped. Otherwise it waits that long for a buffer, and then stops short.
+ */
+int64_t doca4j_emu_wire_put(const char *interface, const void *frames, uint64_t size, int32_t wait_ms);
+
+#define DOCA4J_EMU_WIRE_SENT 0
+#define DOCA4J_EMU_WIRE_LINUX 1
+/* Moves out the whole frames that fit, of those that were sent or that stayed with Linux, and returns their bytes. */
+int64_t doca4j_emu_wire_take(const char *interface, int which, void *frames, uint64_t size);
+
+/* With the two above, these name the counts of frames. */
+#define DOCA4J_EMU_WIRE_RECEIVED 2
+#define DOCA4J_EMU_WIRE_DROPPED 3
+#define DOCA4J_EMU_WIRE_NOT_KEPT 4
+/* These name the settings. */
+#define DOCA4J_EMU_WIRE_MTU 5
+#define DOCA4J_EMU_WIRE_HAS_ADDRESS 6
+#define DOCA4J_EMU_WIRE_KEEPS_FRAMES 7
+int64_t doca4j_emu_wire_get(const char *interface, int what);
+int64_t doca4j_emu_wire_set(const char *interface, int what, int64_t value);
+
+/* Empties every wire, and restores its counts and settings. */
+void doca4j_emu_wire_reset(void);
+
 /* Stands in for the constructor of validation resources, whose prototype is not public. */
 struct doca_dpa_resources *doca4j_emu_resources_create(const uint32_t *eus, uint32_t num_eus, const uint32_t *groups,
                                                        uint32_t num_groups);

@@ -1,4 +1,4 @@
-/* Work requests on queue pairs. Raw WQEs, shared receive queues and Ethernet queues are not emulated. */
+/* Work requests on queue pairs and Ethernet queues. Raw WQEs and shared receive queues are not emulated. */
 #ifndef DOCA_DPA_DEV_VERBS_H_
 #define DOCA_DPA_DEV_VERBS_H_
 
@@ -43,6 +43,8 @@ enum doca_dpa_dev_verbs_send_wr_fm {
 };
 
 typedef uint64_t doca_dpa_dev_verbs_qp_t;
+typedef uint64_t doca_dpa_dev_verbs_eth_sq_t;
+typedef uint64_t doca_dpa_dev_verbs_eth_rq_t;
 
 void doca_dpa_dev_verbs_send_wr_set_sg_list(struct doca_dpa_dev_verbs_send_wr *send_wr,
                                             struct doca_dpa_dev_verbs_sge *sg_list);
@@ -93,5 +95,21 @@ void doca_dpa_dev_verbs_qp_commit_send(doca_dpa_dev_verbs_qp_t verbs_qp);
 void doca_dpa_dev_verbs_qp_lw_commit_send(doca_dpa_dev_verbs_qp_t verbs_qp);
 void doca_dpa_dev_verbs_qp_commit_recv(doca_dpa_dev_verbs_qp_t verbs_qp);
 void doca_dpa_dev_verbs_qp_lw_commit_recv(doca_dpa_dev_verbs_qp_t verbs_qp);
+void doca_dpa_dev_verbs_eth_sq_commit_send(doca_dpa_dev_verbs_eth_sq_t verbs_eth_sq);
+void doca_dpa_dev_verbs_eth_sq_lw_commit_send(doca_dpa_dev_verbs_eth_sq_t verbs_eth_sq);
+void doca_dpa_dev_verbs_eth_rq_commit_recv(doca_dpa_dev_verbs_eth_rq_t verbs_eth_rq);
+void doca_dpa_dev_verbs_eth_rq_lw_commit_recv(doca_dpa_dev_verbs_eth_rq_t verbs_eth_rq);
+uint32_t doca_dpa_dev_verbs_eth_sq_post_send_wr(doca_dpa_dev_verbs_eth_sq_t verbs_eth_sq,
+                                                struct doca_dpa_dev_verbs_send_wr *send_wr);
+uint32_t doca_dpa_dev_verbs_eth_sq_get_sqn(doca_dpa_dev_verbs_eth_sq_t verbs_eth_sq);
+uint32_t doca_dpa_dev_verbs_eth_sq_get_user_index(doca_dpa_dev_verbs_eth_sq_t verbs_eth_sq);
+void doca_dpa_dev_verbs_eth_sq_get_wq(doca_dpa_dev_verbs_eth_sq_t verbs_eth_sq, uintptr_t *eth_sq_buf,
+                                      uint32_t *eth_sq_num_entries);
+uint32_t doca_dpa_dev_verbs_eth_rq_post_recv_wr(doca_dpa_dev_verbs_eth_rq_t verbs_eth_rq,
+                                                struct doca_dpa_dev_verbs_recv_wr *recv_wr);
+uint32_t doca_dpa_dev_verbs_eth_rq_get_rqn(doca_dpa_dev_verbs_eth_rq_t verbs_eth_rq);
+uint32_t doca_dpa_dev_verbs_eth_rq_get_user_index(doca_dpa_dev_verbs_eth_rq_t verbs_eth_rq);
+void doca_dpa_dev_verbs_eth_rq_get_wq(doca_dpa_dev_verbs_eth_rq_t verbs_eth_rq, uintptr_t *eth_rq_buf,
+                                      uint32_t *eth_rq_num_entries, uint32_t *rwqe_size_bytes);
 
 #endif

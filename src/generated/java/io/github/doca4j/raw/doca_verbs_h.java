@@ -218,6 +218,33 @@ public class doca_verbs_h extends doca_verbs_h$shared {
     public static int DOCA_VERBS_QP_ATTR_CC_GROUP() {
         return DOCA_VERBS_QP_ATTR_CC_GROUP;
     }
+    private static final int DOCA_VERBS_TS_SOURCE_DEFAULT = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA_VERBS_TS_SOURCE_DEFAULT 0
+     * }
+     */
+    public static int DOCA_VERBS_TS_SOURCE_DEFAULT() {
+        return DOCA_VERBS_TS_SOURCE_DEFAULT;
+    }
+    private static final int DOCA_VERBS_TS_SOURCE_FREE_RUNNING = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA_VERBS_TS_SOURCE_FREE_RUNNING 1
+     * }
+     */
+    public static int DOCA_VERBS_TS_SOURCE_FREE_RUNNING() {
+        return DOCA_VERBS_TS_SOURCE_FREE_RUNNING;
+    }
+    private static final int DOCA_VERBS_TS_SOURCE_REAL_TIME = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA_VERBS_TS_SOURCE_REAL_TIME 2
+     * }
+     */
+    public static int DOCA_VERBS_TS_SOURCE_REAL_TIME() {
+        return DOCA_VERBS_TS_SOURCE_REAL_TIME;
+    }
     private static final int DOCA_VERBS_QP_STATE_RST = (int)0L;
     /**
      * {@snippet lang=c :
@@ -380,12 +407,78 @@ public class doca_verbs_h extends doca_verbs_h$shared {
     public static int DOCA_VERBS_QP_ATOMIC_MODE_UP_TO_256BYTES() {
         return DOCA_VERBS_QP_ATOMIC_MODE_UP_TO_256BYTES;
     }
+    private static final int DOCA_VERBS_ETH_SQ_STATE_RST = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_sq_state.DOCA_VERBS_ETH_SQ_STATE_RST = 0
+     * }
+     */
+    public static int DOCA_VERBS_ETH_SQ_STATE_RST() {
+        return DOCA_VERBS_ETH_SQ_STATE_RST;
+    }
+    private static final int DOCA_VERBS_ETH_SQ_STATE_RDY = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_sq_state.DOCA_VERBS_ETH_SQ_STATE_RDY = 1
+     * }
+     */
+    public static int DOCA_VERBS_ETH_SQ_STATE_RDY() {
+        return DOCA_VERBS_ETH_SQ_STATE_RDY;
+    }
+    private static final int DOCA_VERBS_ETH_SQ_STATE_ERR = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_sq_state.DOCA_VERBS_ETH_SQ_STATE_ERR = 2
+     * }
+     */
+    public static int DOCA_VERBS_ETH_SQ_STATE_ERR() {
+        return DOCA_VERBS_ETH_SQ_STATE_ERR;
+    }
+    private static final int DOCA_VERBS_ETH_RQ_STATE_RST = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_rq_state.DOCA_VERBS_ETH_RQ_STATE_RST = 0
+     * }
+     */
+    public static int DOCA_VERBS_ETH_RQ_STATE_RST() {
+        return DOCA_VERBS_ETH_RQ_STATE_RST;
+    }
+    private static final int DOCA_VERBS_ETH_RQ_STATE_RDY = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_rq_state.DOCA_VERBS_ETH_RQ_STATE_RDY = 1
+     * }
+     */
+    public static int DOCA_VERBS_ETH_RQ_STATE_RDY() {
+        return DOCA_VERBS_ETH_RQ_STATE_RDY;
+    }
+    private static final int DOCA_VERBS_ETH_RQ_STATE_ERR = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_rq_state.DOCA_VERBS_ETH_RQ_STATE_ERR = 2
+     * }
+     */
+    public static int DOCA_VERBS_ETH_RQ_STATE_ERR() {
+        return DOCA_VERBS_ETH_RQ_STATE_ERR;
+    }
     /**
      * {@snippet lang=c :
      * typedef uint64_t doca_dpa_dev_verbs_qp_t
      * }
      */
     public static final OfLong doca_dpa_dev_verbs_qp_t = doca_verbs_h.C_LONG;
+    /**
+     * {@snippet lang=c :
+     * typedef uint64_t doca_dpa_dev_verbs_eth_sq_t
+     * }
+     */
+    public static final OfLong doca_dpa_dev_verbs_eth_sq_t = doca_verbs_h.C_LONG;
+    /**
+     * {@snippet lang=c :
+     * typedef uint64_t doca_dpa_dev_verbs_eth_rq_t
+     * }
+     */
+    public static final OfLong doca_dpa_dev_verbs_eth_rq_t = doca_verbs_h.C_LONG;
 
     private static class doca_verbs_context_create {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -3793,6 +3886,2798 @@ public class doca_verbs_h extends doca_verbs_h$shared {
                 traceDowncall("doca_verbs_qp_get_dpa_handle", verbs_qp, dpa_ctx, dpa_qp_handle);
             }
             return (int)mh$.invokeExact(verbs_qp, dpa_ctx, dpa_qp_handle);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_query_device {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_query_device");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_query_device(struct doca_verbs_context *context, struct doca_verbs_device_attr **verbs_device_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_query_device$descriptor() {
+        return doca_verbs_query_device.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_query_device(struct doca_verbs_context *context, struct doca_verbs_device_attr **verbs_device_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_query_device$handle() {
+        return doca_verbs_query_device.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_query_device(struct doca_verbs_context *context, struct doca_verbs_device_attr **verbs_device_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_query_device$address() {
+        return doca_verbs_query_device.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_query_device(struct doca_verbs_context *context, struct doca_verbs_device_attr **verbs_device_attr)
+     * }
+     */
+    public static int doca_verbs_query_device(MemorySegment context, MemorySegment verbs_device_attr) {
+        var mh$ = doca_verbs_query_device.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_query_device", context, verbs_device_attr);
+            }
+            return (int)mh$.invokeExact(context, verbs_device_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_device_attr_free {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_device_attr_free");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_free(struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_device_attr_free$descriptor() {
+        return doca_verbs_device_attr_free.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_free(struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_device_attr_free$handle() {
+        return doca_verbs_device_attr_free.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_free(struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_device_attr_free$address() {
+        return doca_verbs_device_attr_free.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_free(struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static int doca_verbs_device_attr_free(MemorySegment verbs_device_attr) {
+        var mh$ = doca_verbs_device_attr_free.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_device_attr_free", verbs_device_attr);
+            }
+            return (int)mh$.invokeExact(verbs_device_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_device_attr_get_is_dpa_external_datapath_supported {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_device_attr_get_is_dpa_external_datapath_supported");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_get_is_dpa_external_datapath_supported(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_device_attr_get_is_dpa_external_datapath_supported$descriptor() {
+        return doca_verbs_device_attr_get_is_dpa_external_datapath_supported.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_get_is_dpa_external_datapath_supported(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_device_attr_get_is_dpa_external_datapath_supported$handle() {
+        return doca_verbs_device_attr_get_is_dpa_external_datapath_supported.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_get_is_dpa_external_datapath_supported(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_device_attr_get_is_dpa_external_datapath_supported$address() {
+        return doca_verbs_device_attr_get_is_dpa_external_datapath_supported.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_get_is_dpa_external_datapath_supported(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static int doca_verbs_device_attr_get_is_dpa_external_datapath_supported(MemorySegment verbs_device_attr) {
+        var mh$ = doca_verbs_device_attr_get_is_dpa_external_datapath_supported.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_device_attr_get_is_dpa_external_datapath_supported", verbs_device_attr);
+            }
+            return (int)mh$.invokeExact(verbs_device_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_device_attr_get_max_eth_sq_wr_num {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_device_attr_get_max_eth_sq_wr_num");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_max_eth_sq_wr_num(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_device_attr_get_max_eth_sq_wr_num$descriptor() {
+        return doca_verbs_device_attr_get_max_eth_sq_wr_num.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_max_eth_sq_wr_num(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_device_attr_get_max_eth_sq_wr_num$handle() {
+        return doca_verbs_device_attr_get_max_eth_sq_wr_num.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_max_eth_sq_wr_num(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_device_attr_get_max_eth_sq_wr_num$address() {
+        return doca_verbs_device_attr_get_max_eth_sq_wr_num.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_max_eth_sq_wr_num(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static int doca_verbs_device_attr_get_max_eth_sq_wr_num(MemorySegment verbs_device_attr) {
+        var mh$ = doca_verbs_device_attr_get_max_eth_sq_wr_num.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_device_attr_get_max_eth_sq_wr_num", verbs_device_attr);
+            }
+            return (int)mh$.invokeExact(verbs_device_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_device_attr_get_max_eth_rq_wr_num {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_device_attr_get_max_eth_rq_wr_num");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_max_eth_rq_wr_num(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_device_attr_get_max_eth_rq_wr_num$descriptor() {
+        return doca_verbs_device_attr_get_max_eth_rq_wr_num.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_max_eth_rq_wr_num(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_device_attr_get_max_eth_rq_wr_num$handle() {
+        return doca_verbs_device_attr_get_max_eth_rq_wr_num.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_max_eth_rq_wr_num(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_device_attr_get_max_eth_rq_wr_num$address() {
+        return doca_verbs_device_attr_get_max_eth_rq_wr_num.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_max_eth_rq_wr_num(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static int doca_verbs_device_attr_get_max_eth_rq_wr_num(MemorySegment verbs_device_attr) {
+        var mh$ = doca_verbs_device_attr_get_max_eth_rq_wr_num.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_device_attr_get_max_eth_rq_wr_num", verbs_device_attr);
+            }
+            return (int)mh$.invokeExact(verbs_device_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_device_attr_get_max_sge {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_device_attr_get_max_sge");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_max_sge(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_device_attr_get_max_sge$descriptor() {
+        return doca_verbs_device_attr_get_max_sge.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_max_sge(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_device_attr_get_max_sge$handle() {
+        return doca_verbs_device_attr_get_max_sge.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_max_sge(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_device_attr_get_max_sge$address() {
+        return doca_verbs_device_attr_get_max_sge.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_max_sge(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static int doca_verbs_device_attr_get_max_sge(MemorySegment verbs_device_attr) {
+        var mh$ = doca_verbs_device_attr_get_max_sge.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_device_attr_get_max_sge", verbs_device_attr);
+            }
+            return (int)mh$.invokeExact(verbs_device_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_CHAR
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported(const struct doca_verbs_device_attr *verbs_device_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported$descriptor() {
+        return doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported(const struct doca_verbs_device_attr *verbs_device_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static MethodHandle doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported$handle() {
+        return doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported(const struct doca_verbs_device_attr *verbs_device_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static MemorySegment doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported$address() {
+        return doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported(const struct doca_verbs_device_attr *verbs_device_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static int doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported(MemorySegment verbs_device_attr, byte ts_source_type) {
+        var mh$ = doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_device_attr_get_is_eth_sq_ts_source_type_supported", verbs_device_attr, ts_source_type);
+            }
+            return (int)mh$.invokeExact(verbs_device_attr, ts_source_type);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_CHAR
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported(const struct doca_verbs_device_attr *verbs_device_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported$descriptor() {
+        return doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported(const struct doca_verbs_device_attr *verbs_device_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static MethodHandle doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported$handle() {
+        return doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported(const struct doca_verbs_device_attr *verbs_device_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static MemorySegment doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported$address() {
+        return doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported(const struct doca_verbs_device_attr *verbs_device_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static int doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported(MemorySegment verbs_device_attr, byte ts_source_type) {
+        var mh$ = doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_device_attr_get_is_eth_rq_ts_source_type_supported", verbs_device_attr, ts_source_type);
+            }
+            return (int)mh$.invokeExact(verbs_device_attr, ts_source_type);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_device_attr_get_ts_free_running_clock_frequency {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_device_attr_get_ts_free_running_clock_frequency");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_ts_free_running_clock_frequency(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_device_attr_get_ts_free_running_clock_frequency$descriptor() {
+        return doca_verbs_device_attr_get_ts_free_running_clock_frequency.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_ts_free_running_clock_frequency(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_device_attr_get_ts_free_running_clock_frequency$handle() {
+        return doca_verbs_device_attr_get_ts_free_running_clock_frequency.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_ts_free_running_clock_frequency(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_device_attr_get_ts_free_running_clock_frequency$address() {
+        return doca_verbs_device_attr_get_ts_free_running_clock_frequency.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_device_attr_get_ts_free_running_clock_frequency(const struct doca_verbs_device_attr *verbs_device_attr)
+     * }
+     */
+    public static int doca_verbs_device_attr_get_ts_free_running_clock_frequency(MemorySegment verbs_device_attr) {
+        var mh$ = doca_verbs_device_attr_get_ts_free_running_clock_frequency.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_device_attr_get_ts_free_running_clock_frequency", verbs_device_attr);
+            }
+            return (int)mh$.invokeExact(verbs_device_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_create");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_create(struct doca_verbs_eth_sq_init_attr **verbs_eth_sq_init_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_create$descriptor() {
+        return doca_verbs_eth_sq_init_attr_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_create(struct doca_verbs_eth_sq_init_attr **verbs_eth_sq_init_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_create$handle() {
+        return doca_verbs_eth_sq_init_attr_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_create(struct doca_verbs_eth_sq_init_attr **verbs_eth_sq_init_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_create$address() {
+        return doca_verbs_eth_sq_init_attr_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_create(struct doca_verbs_eth_sq_init_attr **verbs_eth_sq_init_attr)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_create(MemorySegment verbs_eth_sq_init_attr) {
+        var mh$ = doca_verbs_eth_sq_init_attr_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_create", verbs_eth_sq_init_attr);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_destroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_destroy");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_destroy(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_destroy$descriptor() {
+        return doca_verbs_eth_sq_init_attr_destroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_destroy(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_destroy$handle() {
+        return doca_verbs_eth_sq_init_attr_destroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_destroy(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_destroy$address() {
+        return doca_verbs_eth_sq_init_attr_destroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_destroy(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_destroy(MemorySegment verbs_eth_sq_init_attr) {
+        var mh$ = doca_verbs_eth_sq_init_attr_destroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_destroy", verbs_eth_sq_init_attr);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_set_pd {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_set_pd");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_pd(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_verbs_pd *pd)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_set_pd$descriptor() {
+        return doca_verbs_eth_sq_init_attr_set_pd.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_pd(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_verbs_pd *pd)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_set_pd$handle() {
+        return doca_verbs_eth_sq_init_attr_set_pd.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_pd(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_verbs_pd *pd)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_set_pd$address() {
+        return doca_verbs_eth_sq_init_attr_set_pd.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_pd(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_verbs_pd *pd)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_set_pd(MemorySegment verbs_eth_sq_init_attr, MemorySegment pd) {
+        var mh$ = doca_verbs_eth_sq_init_attr_set_pd.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_set_pd", verbs_eth_sq_init_attr, pd);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr, pd);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_set_wr_num {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_set_wr_num");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_wr_num(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint32_t wr_num)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_set_wr_num$descriptor() {
+        return doca_verbs_eth_sq_init_attr_set_wr_num.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_wr_num(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint32_t wr_num)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_set_wr_num$handle() {
+        return doca_verbs_eth_sq_init_attr_set_wr_num.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_wr_num(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint32_t wr_num)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_set_wr_num$address() {
+        return doca_verbs_eth_sq_init_attr_set_wr_num.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_wr_num(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint32_t wr_num)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_set_wr_num(MemorySegment verbs_eth_sq_init_attr, int wr_num) {
+        var mh$ = doca_verbs_eth_sq_init_attr_set_wr_num.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_set_wr_num", verbs_eth_sq_init_attr, wr_num);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr, wr_num);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_set_max_sges {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_set_max_sges");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_max_sges(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint32_t max_sges)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_set_max_sges$descriptor() {
+        return doca_verbs_eth_sq_init_attr_set_max_sges.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_max_sges(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint32_t max_sges)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_set_max_sges$handle() {
+        return doca_verbs_eth_sq_init_attr_set_max_sges.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_max_sges(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint32_t max_sges)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_set_max_sges$address() {
+        return doca_verbs_eth_sq_init_attr_set_max_sges.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_max_sges(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint32_t max_sges)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_set_max_sges(MemorySegment verbs_eth_sq_init_attr, int max_sges) {
+        var mh$ = doca_verbs_eth_sq_init_attr_set_max_sges.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_set_max_sges", verbs_eth_sq_init_attr, max_sges);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr, max_sges);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_set_queue_id {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_SHORT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_set_queue_id");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_queue_id(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint16_t queue_id)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_set_queue_id$descriptor() {
+        return doca_verbs_eth_sq_init_attr_set_queue_id.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_queue_id(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint16_t queue_id)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_set_queue_id$handle() {
+        return doca_verbs_eth_sq_init_attr_set_queue_id.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_queue_id(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint16_t queue_id)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_set_queue_id$address() {
+        return doca_verbs_eth_sq_init_attr_set_queue_id.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_queue_id(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint16_t queue_id)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_set_queue_id(MemorySegment verbs_eth_sq_init_attr, short queue_id) {
+        var mh$ = doca_verbs_eth_sq_init_attr_set_queue_id.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_set_queue_id", verbs_eth_sq_init_attr, queue_id);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr, queue_id);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_set_dpa {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_set_dpa");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_dpa(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_dpa *dpa_ctx)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_set_dpa$descriptor() {
+        return doca_verbs_eth_sq_init_attr_set_dpa.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_dpa(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_dpa *dpa_ctx)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_set_dpa$handle() {
+        return doca_verbs_eth_sq_init_attr_set_dpa.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_dpa(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_dpa *dpa_ctx)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_set_dpa$address() {
+        return doca_verbs_eth_sq_init_attr_set_dpa.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_dpa(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_dpa *dpa_ctx)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_set_dpa(MemorySegment verbs_eth_sq_init_attr, MemorySegment dpa_ctx) {
+        var mh$ = doca_verbs_eth_sq_init_attr_set_dpa.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_set_dpa", verbs_eth_sq_init_attr, dpa_ctx);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr, dpa_ctx);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_set_dpa_completion {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_set_dpa_completion");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_dpa_completion(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_dpa_completion *dpa_completion)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_set_dpa_completion$descriptor() {
+        return doca_verbs_eth_sq_init_attr_set_dpa_completion.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_dpa_completion(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_dpa_completion *dpa_completion)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_set_dpa_completion$handle() {
+        return doca_verbs_eth_sq_init_attr_set_dpa_completion.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_dpa_completion(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_dpa_completion *dpa_completion)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_set_dpa_completion$address() {
+        return doca_verbs_eth_sq_init_attr_set_dpa_completion.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_dpa_completion(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_dpa_completion *dpa_completion)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_set_dpa_completion(MemorySegment verbs_eth_sq_init_attr, MemorySegment dpa_completion) {
+        var mh$ = doca_verbs_eth_sq_init_attr_set_dpa_completion.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_set_dpa_completion", verbs_eth_sq_init_attr, dpa_completion);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr, dpa_completion);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_set_ts_source_type {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_CHAR
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_set_ts_source_type");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_ts_source_type(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_set_ts_source_type$descriptor() {
+        return doca_verbs_eth_sq_init_attr_set_ts_source_type.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_ts_source_type(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_set_ts_source_type$handle() {
+        return doca_verbs_eth_sq_init_attr_set_ts_source_type.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_ts_source_type(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_set_ts_source_type$address() {
+        return doca_verbs_eth_sq_init_attr_set_ts_source_type.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_ts_source_type(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_set_ts_source_type(MemorySegment verbs_eth_sq_init_attr, byte ts_source_type) {
+        var mh$ = doca_verbs_eth_sq_init_attr_set_ts_source_type.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_set_ts_source_type", verbs_eth_sq_init_attr, ts_source_type);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr, ts_source_type);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_set_external_datapath_en {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_CHAR
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_set_external_datapath_en");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_external_datapath_en(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint8_t external_datapath_en)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_set_external_datapath_en$descriptor() {
+        return doca_verbs_eth_sq_init_attr_set_external_datapath_en.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_external_datapath_en(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint8_t external_datapath_en)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_set_external_datapath_en$handle() {
+        return doca_verbs_eth_sq_init_attr_set_external_datapath_en.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_external_datapath_en(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint8_t external_datapath_en)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_set_external_datapath_en$address() {
+        return doca_verbs_eth_sq_init_attr_set_external_datapath_en.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_external_datapath_en(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint8_t external_datapath_en)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_set_external_datapath_en(MemorySegment verbs_eth_sq_init_attr, byte external_datapath_en) {
+        var mh$ = doca_verbs_eth_sq_init_attr_set_external_datapath_en.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_set_external_datapath_en", verbs_eth_sq_init_attr, external_datapath_en);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr, external_datapath_en);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_set_user_index {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_set_user_index");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_user_index(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint32_t user_index)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_set_user_index$descriptor() {
+        return doca_verbs_eth_sq_init_attr_set_user_index.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_user_index(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint32_t user_index)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_set_user_index$handle() {
+        return doca_verbs_eth_sq_init_attr_set_user_index.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_user_index(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint32_t user_index)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_set_user_index$address() {
+        return doca_verbs_eth_sq_init_attr_set_user_index.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_user_index(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, uint32_t user_index)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_set_user_index(MemorySegment verbs_eth_sq_init_attr, int user_index) {
+        var mh$ = doca_verbs_eth_sq_init_attr_set_user_index.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_set_user_index", verbs_eth_sq_init_attr, user_index);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr, user_index);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_set_sig_all {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_set_sig_all");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_sig_all(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, int sig_all)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_set_sig_all$descriptor() {
+        return doca_verbs_eth_sq_init_attr_set_sig_all.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_sig_all(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, int sig_all)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_set_sig_all$handle() {
+        return doca_verbs_eth_sq_init_attr_set_sig_all.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_sig_all(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, int sig_all)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_set_sig_all$address() {
+        return doca_verbs_eth_sq_init_attr_set_sig_all.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_init_attr_set_sig_all(struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, int sig_all)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_set_sig_all(MemorySegment verbs_eth_sq_init_attr, int sig_all) {
+        var mh$ = doca_verbs_eth_sq_init_attr_set_sig_all.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_set_sig_all", verbs_eth_sq_init_attr, sig_all);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr, sig_all);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_get_wr_num {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_get_wr_num");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_eth_sq_init_attr_get_wr_num(const struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_get_wr_num$descriptor() {
+        return doca_verbs_eth_sq_init_attr_get_wr_num.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_eth_sq_init_attr_get_wr_num(const struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_get_wr_num$handle() {
+        return doca_verbs_eth_sq_init_attr_get_wr_num.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_eth_sq_init_attr_get_wr_num(const struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_get_wr_num$address() {
+        return doca_verbs_eth_sq_init_attr_get_wr_num.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_eth_sq_init_attr_get_wr_num(const struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_get_wr_num(MemorySegment verbs_eth_sq_init_attr) {
+        var mh$ = doca_verbs_eth_sq_init_attr_get_wr_num.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_get_wr_num", verbs_eth_sq_init_attr);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_init_attr_get_state {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_init_attr_get_state");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_sq_state doca_verbs_eth_sq_init_attr_get_state(const struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_init_attr_get_state$descriptor() {
+        return doca_verbs_eth_sq_init_attr_get_state.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_sq_state doca_verbs_eth_sq_init_attr_get_state(const struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_init_attr_get_state$handle() {
+        return doca_verbs_eth_sq_init_attr_get_state.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_sq_state doca_verbs_eth_sq_init_attr_get_state(const struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_init_attr_get_state$address() {
+        return doca_verbs_eth_sq_init_attr_get_state.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_sq_state doca_verbs_eth_sq_init_attr_get_state(const struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static int doca_verbs_eth_sq_init_attr_get_state(MemorySegment verbs_eth_sq_init_attr) {
+        var mh$ = doca_verbs_eth_sq_init_attr_get_state.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_init_attr_get_state", verbs_eth_sq_init_attr);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq_init_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_create");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_create(struct doca_verbs_context *verbs_context, struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_verbs_eth_sq **verbs_eth_sq)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_create$descriptor() {
+        return doca_verbs_eth_sq_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_create(struct doca_verbs_context *verbs_context, struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_verbs_eth_sq **verbs_eth_sq)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_create$handle() {
+        return doca_verbs_eth_sq_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_create(struct doca_verbs_context *verbs_context, struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_verbs_eth_sq **verbs_eth_sq)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_create$address() {
+        return doca_verbs_eth_sq_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_create(struct doca_verbs_context *verbs_context, struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr, struct doca_verbs_eth_sq **verbs_eth_sq)
+     * }
+     */
+    public static int doca_verbs_eth_sq_create(MemorySegment verbs_context, MemorySegment verbs_eth_sq_init_attr, MemorySegment verbs_eth_sq) {
+        var mh$ = doca_verbs_eth_sq_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_create", verbs_context, verbs_eth_sq_init_attr, verbs_eth_sq);
+            }
+            return (int)mh$.invokeExact(verbs_context, verbs_eth_sq_init_attr, verbs_eth_sq);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_destroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_destroy");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_destroy(struct doca_verbs_eth_sq *verbs_eth_sq)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_destroy$descriptor() {
+        return doca_verbs_eth_sq_destroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_destroy(struct doca_verbs_eth_sq *verbs_eth_sq)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_destroy$handle() {
+        return doca_verbs_eth_sq_destroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_destroy(struct doca_verbs_eth_sq *verbs_eth_sq)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_destroy$address() {
+        return doca_verbs_eth_sq_destroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_destroy(struct doca_verbs_eth_sq *verbs_eth_sq)
+     * }
+     */
+    public static int doca_verbs_eth_sq_destroy(MemorySegment verbs_eth_sq) {
+        var mh$ = doca_verbs_eth_sq_destroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_destroy", verbs_eth_sq);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_get_dpa_handle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_get_dpa_handle");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_get_dpa_handle(struct doca_verbs_eth_sq *verbs_eth_sq, struct doca_dpa *dpa_ctx, doca_dpa_dev_verbs_eth_sq_t *dpa_eth_sq_handle)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_get_dpa_handle$descriptor() {
+        return doca_verbs_eth_sq_get_dpa_handle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_get_dpa_handle(struct doca_verbs_eth_sq *verbs_eth_sq, struct doca_dpa *dpa_ctx, doca_dpa_dev_verbs_eth_sq_t *dpa_eth_sq_handle)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_get_dpa_handle$handle() {
+        return doca_verbs_eth_sq_get_dpa_handle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_get_dpa_handle(struct doca_verbs_eth_sq *verbs_eth_sq, struct doca_dpa *dpa_ctx, doca_dpa_dev_verbs_eth_sq_t *dpa_eth_sq_handle)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_get_dpa_handle$address() {
+        return doca_verbs_eth_sq_get_dpa_handle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_get_dpa_handle(struct doca_verbs_eth_sq *verbs_eth_sq, struct doca_dpa *dpa_ctx, doca_dpa_dev_verbs_eth_sq_t *dpa_eth_sq_handle)
+     * }
+     */
+    public static int doca_verbs_eth_sq_get_dpa_handle(MemorySegment verbs_eth_sq, MemorySegment dpa_ctx, MemorySegment dpa_eth_sq_handle) {
+        var mh$ = doca_verbs_eth_sq_get_dpa_handle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_get_dpa_handle", verbs_eth_sq, dpa_ctx, dpa_eth_sq_handle);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq, dpa_ctx, dpa_eth_sq_handle);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_query {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_query");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_query(struct doca_verbs_eth_sq *verbs_eth_sq, struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_query$descriptor() {
+        return doca_verbs_eth_sq_query.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_query(struct doca_verbs_eth_sq *verbs_eth_sq, struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_query$handle() {
+        return doca_verbs_eth_sq_query.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_query(struct doca_verbs_eth_sq *verbs_eth_sq, struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_query$address() {
+        return doca_verbs_eth_sq_query.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_query(struct doca_verbs_eth_sq *verbs_eth_sq, struct doca_verbs_eth_sq_init_attr *verbs_eth_sq_init_attr)
+     * }
+     */
+    public static int doca_verbs_eth_sq_query(MemorySegment verbs_eth_sq, MemorySegment verbs_eth_sq_init_attr) {
+        var mh$ = doca_verbs_eth_sq_query.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_query", verbs_eth_sq, verbs_eth_sq_init_attr);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq, verbs_eth_sq_init_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_sq_recover_from_error {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_sq_recover_from_error");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_recover_from_error(struct doca_verbs_eth_sq *verbs_eth_sq)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_sq_recover_from_error$descriptor() {
+        return doca_verbs_eth_sq_recover_from_error.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_recover_from_error(struct doca_verbs_eth_sq *verbs_eth_sq)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_sq_recover_from_error$handle() {
+        return doca_verbs_eth_sq_recover_from_error.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_recover_from_error(struct doca_verbs_eth_sq *verbs_eth_sq)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_sq_recover_from_error$address() {
+        return doca_verbs_eth_sq_recover_from_error.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_sq_recover_from_error(struct doca_verbs_eth_sq *verbs_eth_sq)
+     * }
+     */
+    public static int doca_verbs_eth_sq_recover_from_error(MemorySegment verbs_eth_sq) {
+        var mh$ = doca_verbs_eth_sq_recover_from_error.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_sq_recover_from_error", verbs_eth_sq);
+            }
+            return (int)mh$.invokeExact(verbs_eth_sq);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_init_attr_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_init_attr_create");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_create(struct doca_verbs_eth_rq_init_attr **verbs_eth_rq_init_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_init_attr_create$descriptor() {
+        return doca_verbs_eth_rq_init_attr_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_create(struct doca_verbs_eth_rq_init_attr **verbs_eth_rq_init_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_init_attr_create$handle() {
+        return doca_verbs_eth_rq_init_attr_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_create(struct doca_verbs_eth_rq_init_attr **verbs_eth_rq_init_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_init_attr_create$address() {
+        return doca_verbs_eth_rq_init_attr_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_create(struct doca_verbs_eth_rq_init_attr **verbs_eth_rq_init_attr)
+     * }
+     */
+    public static int doca_verbs_eth_rq_init_attr_create(MemorySegment verbs_eth_rq_init_attr) {
+        var mh$ = doca_verbs_eth_rq_init_attr_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_init_attr_create", verbs_eth_rq_init_attr);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq_init_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_init_attr_destroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_init_attr_destroy");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_destroy(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_init_attr_destroy$descriptor() {
+        return doca_verbs_eth_rq_init_attr_destroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_destroy(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_init_attr_destroy$handle() {
+        return doca_verbs_eth_rq_init_attr_destroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_destroy(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_init_attr_destroy$address() {
+        return doca_verbs_eth_rq_init_attr_destroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_destroy(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static int doca_verbs_eth_rq_init_attr_destroy(MemorySegment verbs_eth_rq_init_attr) {
+        var mh$ = doca_verbs_eth_rq_init_attr_destroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_init_attr_destroy", verbs_eth_rq_init_attr);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq_init_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_init_attr_set_pd {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_init_attr_set_pd");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_pd(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_verbs_pd *pd)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_init_attr_set_pd$descriptor() {
+        return doca_verbs_eth_rq_init_attr_set_pd.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_pd(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_verbs_pd *pd)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_init_attr_set_pd$handle() {
+        return doca_verbs_eth_rq_init_attr_set_pd.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_pd(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_verbs_pd *pd)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_init_attr_set_pd$address() {
+        return doca_verbs_eth_rq_init_attr_set_pd.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_pd(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_verbs_pd *pd)
+     * }
+     */
+    public static int doca_verbs_eth_rq_init_attr_set_pd(MemorySegment verbs_eth_rq_init_attr, MemorySegment pd) {
+        var mh$ = doca_verbs_eth_rq_init_attr_set_pd.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_init_attr_set_pd", verbs_eth_rq_init_attr, pd);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq_init_attr, pd);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_init_attr_set_wr_num {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_init_attr_set_wr_num");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_wr_num(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint32_t wr_num)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_init_attr_set_wr_num$descriptor() {
+        return doca_verbs_eth_rq_init_attr_set_wr_num.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_wr_num(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint32_t wr_num)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_init_attr_set_wr_num$handle() {
+        return doca_verbs_eth_rq_init_attr_set_wr_num.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_wr_num(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint32_t wr_num)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_init_attr_set_wr_num$address() {
+        return doca_verbs_eth_rq_init_attr_set_wr_num.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_wr_num(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint32_t wr_num)
+     * }
+     */
+    public static int doca_verbs_eth_rq_init_attr_set_wr_num(MemorySegment verbs_eth_rq_init_attr, int wr_num) {
+        var mh$ = doca_verbs_eth_rq_init_attr_set_wr_num.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_init_attr_set_wr_num", verbs_eth_rq_init_attr, wr_num);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq_init_attr, wr_num);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_init_attr_set_max_sges {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_init_attr_set_max_sges");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_max_sges(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint32_t max_sges)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_init_attr_set_max_sges$descriptor() {
+        return doca_verbs_eth_rq_init_attr_set_max_sges.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_max_sges(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint32_t max_sges)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_init_attr_set_max_sges$handle() {
+        return doca_verbs_eth_rq_init_attr_set_max_sges.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_max_sges(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint32_t max_sges)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_init_attr_set_max_sges$address() {
+        return doca_verbs_eth_rq_init_attr_set_max_sges.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_max_sges(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint32_t max_sges)
+     * }
+     */
+    public static int doca_verbs_eth_rq_init_attr_set_max_sges(MemorySegment verbs_eth_rq_init_attr, int max_sges) {
+        var mh$ = doca_verbs_eth_rq_init_attr_set_max_sges.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_init_attr_set_max_sges", verbs_eth_rq_init_attr, max_sges);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq_init_attr, max_sges);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_init_attr_set_queue_id {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_SHORT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_init_attr_set_queue_id");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_queue_id(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint16_t queue_id)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_init_attr_set_queue_id$descriptor() {
+        return doca_verbs_eth_rq_init_attr_set_queue_id.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_queue_id(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint16_t queue_id)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_init_attr_set_queue_id$handle() {
+        return doca_verbs_eth_rq_init_attr_set_queue_id.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_queue_id(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint16_t queue_id)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_init_attr_set_queue_id$address() {
+        return doca_verbs_eth_rq_init_attr_set_queue_id.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_queue_id(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint16_t queue_id)
+     * }
+     */
+    public static int doca_verbs_eth_rq_init_attr_set_queue_id(MemorySegment verbs_eth_rq_init_attr, short queue_id) {
+        var mh$ = doca_verbs_eth_rq_init_attr_set_queue_id.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_init_attr_set_queue_id", verbs_eth_rq_init_attr, queue_id);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq_init_attr, queue_id);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_init_attr_set_dpa {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_init_attr_set_dpa");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_dpa(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_dpa *dpa_ctx)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_init_attr_set_dpa$descriptor() {
+        return doca_verbs_eth_rq_init_attr_set_dpa.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_dpa(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_dpa *dpa_ctx)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_init_attr_set_dpa$handle() {
+        return doca_verbs_eth_rq_init_attr_set_dpa.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_dpa(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_dpa *dpa_ctx)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_init_attr_set_dpa$address() {
+        return doca_verbs_eth_rq_init_attr_set_dpa.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_dpa(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_dpa *dpa_ctx)
+     * }
+     */
+    public static int doca_verbs_eth_rq_init_attr_set_dpa(MemorySegment verbs_eth_rq_init_attr, MemorySegment dpa_ctx) {
+        var mh$ = doca_verbs_eth_rq_init_attr_set_dpa.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_init_attr_set_dpa", verbs_eth_rq_init_attr, dpa_ctx);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq_init_attr, dpa_ctx);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_init_attr_set_dpa_completion {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_init_attr_set_dpa_completion");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_dpa_completion(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_dpa_completion *dpa_completion)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_init_attr_set_dpa_completion$descriptor() {
+        return doca_verbs_eth_rq_init_attr_set_dpa_completion.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_dpa_completion(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_dpa_completion *dpa_completion)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_init_attr_set_dpa_completion$handle() {
+        return doca_verbs_eth_rq_init_attr_set_dpa_completion.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_dpa_completion(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_dpa_completion *dpa_completion)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_init_attr_set_dpa_completion$address() {
+        return doca_verbs_eth_rq_init_attr_set_dpa_completion.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_dpa_completion(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_dpa_completion *dpa_completion)
+     * }
+     */
+    public static int doca_verbs_eth_rq_init_attr_set_dpa_completion(MemorySegment verbs_eth_rq_init_attr, MemorySegment dpa_completion) {
+        var mh$ = doca_verbs_eth_rq_init_attr_set_dpa_completion.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_init_attr_set_dpa_completion", verbs_eth_rq_init_attr, dpa_completion);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq_init_attr, dpa_completion);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_init_attr_set_ts_source_type {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_CHAR
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_init_attr_set_ts_source_type");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_ts_source_type(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_init_attr_set_ts_source_type$descriptor() {
+        return doca_verbs_eth_rq_init_attr_set_ts_source_type.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_ts_source_type(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_init_attr_set_ts_source_type$handle() {
+        return doca_verbs_eth_rq_init_attr_set_ts_source_type.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_ts_source_type(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_init_attr_set_ts_source_type$address() {
+        return doca_verbs_eth_rq_init_attr_set_ts_source_type.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_ts_source_type(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint8_t ts_source_type)
+     * }
+     */
+    public static int doca_verbs_eth_rq_init_attr_set_ts_source_type(MemorySegment verbs_eth_rq_init_attr, byte ts_source_type) {
+        var mh$ = doca_verbs_eth_rq_init_attr_set_ts_source_type.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_init_attr_set_ts_source_type", verbs_eth_rq_init_attr, ts_source_type);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq_init_attr, ts_source_type);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_init_attr_set_external_datapath_en {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_CHAR
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_init_attr_set_external_datapath_en");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_external_datapath_en(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint8_t external_datapath_en)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_init_attr_set_external_datapath_en$descriptor() {
+        return doca_verbs_eth_rq_init_attr_set_external_datapath_en.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_external_datapath_en(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint8_t external_datapath_en)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_init_attr_set_external_datapath_en$handle() {
+        return doca_verbs_eth_rq_init_attr_set_external_datapath_en.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_external_datapath_en(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint8_t external_datapath_en)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_init_attr_set_external_datapath_en$address() {
+        return doca_verbs_eth_rq_init_attr_set_external_datapath_en.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_external_datapath_en(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint8_t external_datapath_en)
+     * }
+     */
+    public static int doca_verbs_eth_rq_init_attr_set_external_datapath_en(MemorySegment verbs_eth_rq_init_attr, byte external_datapath_en) {
+        var mh$ = doca_verbs_eth_rq_init_attr_set_external_datapath_en.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_init_attr_set_external_datapath_en", verbs_eth_rq_init_attr, external_datapath_en);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq_init_attr, external_datapath_en);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_init_attr_set_user_index {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_init_attr_set_user_index");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_user_index(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint32_t user_index)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_init_attr_set_user_index$descriptor() {
+        return doca_verbs_eth_rq_init_attr_set_user_index.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_user_index(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint32_t user_index)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_init_attr_set_user_index$handle() {
+        return doca_verbs_eth_rq_init_attr_set_user_index.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_user_index(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint32_t user_index)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_init_attr_set_user_index$address() {
+        return doca_verbs_eth_rq_init_attr_set_user_index.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_init_attr_set_user_index(struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, uint32_t user_index)
+     * }
+     */
+    public static int doca_verbs_eth_rq_init_attr_set_user_index(MemorySegment verbs_eth_rq_init_attr, int user_index) {
+        var mh$ = doca_verbs_eth_rq_init_attr_set_user_index.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_init_attr_set_user_index", verbs_eth_rq_init_attr, user_index);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq_init_attr, user_index);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_init_attr_get_wr_num {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_init_attr_get_wr_num");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_eth_rq_init_attr_get_wr_num(const struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_init_attr_get_wr_num$descriptor() {
+        return doca_verbs_eth_rq_init_attr_get_wr_num.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_eth_rq_init_attr_get_wr_num(const struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_init_attr_get_wr_num$handle() {
+        return doca_verbs_eth_rq_init_attr_get_wr_num.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_eth_rq_init_attr_get_wr_num(const struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_init_attr_get_wr_num$address() {
+        return doca_verbs_eth_rq_init_attr_get_wr_num.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * uint32_t doca_verbs_eth_rq_init_attr_get_wr_num(const struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static int doca_verbs_eth_rq_init_attr_get_wr_num(MemorySegment verbs_eth_rq_init_attr) {
+        var mh$ = doca_verbs_eth_rq_init_attr_get_wr_num.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_init_attr_get_wr_num", verbs_eth_rq_init_attr);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq_init_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_init_attr_get_state {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_init_attr_get_state");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_rq_state doca_verbs_eth_rq_init_attr_get_state(const struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_init_attr_get_state$descriptor() {
+        return doca_verbs_eth_rq_init_attr_get_state.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_rq_state doca_verbs_eth_rq_init_attr_get_state(const struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_init_attr_get_state$handle() {
+        return doca_verbs_eth_rq_init_attr_get_state.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_rq_state doca_verbs_eth_rq_init_attr_get_state(const struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_init_attr_get_state$address() {
+        return doca_verbs_eth_rq_init_attr_get_state.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * enum doca_verbs_eth_rq_state doca_verbs_eth_rq_init_attr_get_state(const struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static int doca_verbs_eth_rq_init_attr_get_state(MemorySegment verbs_eth_rq_init_attr) {
+        var mh$ = doca_verbs_eth_rq_init_attr_get_state.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_init_attr_get_state", verbs_eth_rq_init_attr);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq_init_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_create");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_create(struct doca_verbs_context *verbs_context, struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_verbs_eth_rq **verbs_eth_rq)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_create$descriptor() {
+        return doca_verbs_eth_rq_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_create(struct doca_verbs_context *verbs_context, struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_verbs_eth_rq **verbs_eth_rq)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_create$handle() {
+        return doca_verbs_eth_rq_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_create(struct doca_verbs_context *verbs_context, struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_verbs_eth_rq **verbs_eth_rq)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_create$address() {
+        return doca_verbs_eth_rq_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_create(struct doca_verbs_context *verbs_context, struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr, struct doca_verbs_eth_rq **verbs_eth_rq)
+     * }
+     */
+    public static int doca_verbs_eth_rq_create(MemorySegment verbs_context, MemorySegment verbs_eth_rq_init_attr, MemorySegment verbs_eth_rq) {
+        var mh$ = doca_verbs_eth_rq_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_create", verbs_context, verbs_eth_rq_init_attr, verbs_eth_rq);
+            }
+            return (int)mh$.invokeExact(verbs_context, verbs_eth_rq_init_attr, verbs_eth_rq);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_destroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_destroy");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_destroy(struct doca_verbs_eth_rq *verbs_eth_rq)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_destroy$descriptor() {
+        return doca_verbs_eth_rq_destroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_destroy(struct doca_verbs_eth_rq *verbs_eth_rq)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_destroy$handle() {
+        return doca_verbs_eth_rq_destroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_destroy(struct doca_verbs_eth_rq *verbs_eth_rq)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_destroy$address() {
+        return doca_verbs_eth_rq_destroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_destroy(struct doca_verbs_eth_rq *verbs_eth_rq)
+     * }
+     */
+    public static int doca_verbs_eth_rq_destroy(MemorySegment verbs_eth_rq) {
+        var mh$ = doca_verbs_eth_rq_destroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_destroy", verbs_eth_rq);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_get_dpa_handle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_get_dpa_handle");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_get_dpa_handle(struct doca_verbs_eth_rq *verbs_eth_rq, struct doca_dpa *dpa_ctx, doca_dpa_dev_verbs_eth_rq_t *dpa_eth_rq_handle)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_get_dpa_handle$descriptor() {
+        return doca_verbs_eth_rq_get_dpa_handle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_get_dpa_handle(struct doca_verbs_eth_rq *verbs_eth_rq, struct doca_dpa *dpa_ctx, doca_dpa_dev_verbs_eth_rq_t *dpa_eth_rq_handle)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_get_dpa_handle$handle() {
+        return doca_verbs_eth_rq_get_dpa_handle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_get_dpa_handle(struct doca_verbs_eth_rq *verbs_eth_rq, struct doca_dpa *dpa_ctx, doca_dpa_dev_verbs_eth_rq_t *dpa_eth_rq_handle)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_get_dpa_handle$address() {
+        return doca_verbs_eth_rq_get_dpa_handle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_get_dpa_handle(struct doca_verbs_eth_rq *verbs_eth_rq, struct doca_dpa *dpa_ctx, doca_dpa_dev_verbs_eth_rq_t *dpa_eth_rq_handle)
+     * }
+     */
+    public static int doca_verbs_eth_rq_get_dpa_handle(MemorySegment verbs_eth_rq, MemorySegment dpa_ctx, MemorySegment dpa_eth_rq_handle) {
+        var mh$ = doca_verbs_eth_rq_get_dpa_handle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_get_dpa_handle", verbs_eth_rq, dpa_ctx, dpa_eth_rq_handle);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq, dpa_ctx, dpa_eth_rq_handle);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_query {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_query");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_query(struct doca_verbs_eth_rq *verbs_eth_rq, struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_query$descriptor() {
+        return doca_verbs_eth_rq_query.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_query(struct doca_verbs_eth_rq *verbs_eth_rq, struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_query$handle() {
+        return doca_verbs_eth_rq_query.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_query(struct doca_verbs_eth_rq *verbs_eth_rq, struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_query$address() {
+        return doca_verbs_eth_rq_query.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_query(struct doca_verbs_eth_rq *verbs_eth_rq, struct doca_verbs_eth_rq_init_attr *verbs_eth_rq_init_attr)
+     * }
+     */
+    public static int doca_verbs_eth_rq_query(MemorySegment verbs_eth_rq, MemorySegment verbs_eth_rq_init_attr) {
+        var mh$ = doca_verbs_eth_rq_query.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_query", verbs_eth_rq, verbs_eth_rq_init_attr);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq, verbs_eth_rq_init_attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca_verbs_eth_rq_recover_from_error {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca_verbs_h.C_INT,
+            doca_verbs_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca_verbs_eth_rq_recover_from_error");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_recover_from_error(struct doca_verbs_eth_rq *verbs_eth_rq)
+     * }
+     */
+    public static FunctionDescriptor doca_verbs_eth_rq_recover_from_error$descriptor() {
+        return doca_verbs_eth_rq_recover_from_error.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_recover_from_error(struct doca_verbs_eth_rq *verbs_eth_rq)
+     * }
+     */
+    public static MethodHandle doca_verbs_eth_rq_recover_from_error$handle() {
+        return doca_verbs_eth_rq_recover_from_error.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_recover_from_error(struct doca_verbs_eth_rq *verbs_eth_rq)
+     * }
+     */
+    public static MemorySegment doca_verbs_eth_rq_recover_from_error$address() {
+        return doca_verbs_eth_rq_recover_from_error.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * doca_error_t doca_verbs_eth_rq_recover_from_error(struct doca_verbs_eth_rq *verbs_eth_rq)
+     * }
+     */
+    public static int doca_verbs_eth_rq_recover_from_error(MemorySegment verbs_eth_rq) {
+        var mh$ = doca_verbs_eth_rq_recover_from_error.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca_verbs_eth_rq_recover_from_error", verbs_eth_rq);
+            }
+            return (int)mh$.invokeExact(verbs_eth_rq);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

@@ -83,6 +83,87 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
     public static int DOCA4J_EMU_GPU_READ_PENDING() {
         return DOCA4J_EMU_GPU_READ_PENDING;
     }
+    private static final int DOCA4J_EMU_WIRE_HEADER = (int)12L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_WIRE_HEADER 12
+     * }
+     */
+    public static int DOCA4J_EMU_WIRE_HEADER() {
+        return DOCA4J_EMU_WIRE_HEADER;
+    }
+    private static final int DOCA4J_EMU_WIRE_SENT = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_WIRE_SENT 0
+     * }
+     */
+    public static int DOCA4J_EMU_WIRE_SENT() {
+        return DOCA4J_EMU_WIRE_SENT;
+    }
+    private static final int DOCA4J_EMU_WIRE_LINUX = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_WIRE_LINUX 1
+     * }
+     */
+    public static int DOCA4J_EMU_WIRE_LINUX() {
+        return DOCA4J_EMU_WIRE_LINUX;
+    }
+    private static final int DOCA4J_EMU_WIRE_RECEIVED = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_WIRE_RECEIVED 2
+     * }
+     */
+    public static int DOCA4J_EMU_WIRE_RECEIVED() {
+        return DOCA4J_EMU_WIRE_RECEIVED;
+    }
+    private static final int DOCA4J_EMU_WIRE_DROPPED = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_WIRE_DROPPED 3
+     * }
+     */
+    public static int DOCA4J_EMU_WIRE_DROPPED() {
+        return DOCA4J_EMU_WIRE_DROPPED;
+    }
+    private static final int DOCA4J_EMU_WIRE_NOT_KEPT = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_WIRE_NOT_KEPT 4
+     * }
+     */
+    public static int DOCA4J_EMU_WIRE_NOT_KEPT() {
+        return DOCA4J_EMU_WIRE_NOT_KEPT;
+    }
+    private static final int DOCA4J_EMU_WIRE_MTU = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_WIRE_MTU 5
+     * }
+     */
+    public static int DOCA4J_EMU_WIRE_MTU() {
+        return DOCA4J_EMU_WIRE_MTU;
+    }
+    private static final int DOCA4J_EMU_WIRE_HAS_ADDRESS = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_WIRE_HAS_ADDRESS 6
+     * }
+     */
+    public static int DOCA4J_EMU_WIRE_HAS_ADDRESS() {
+        return DOCA4J_EMU_WIRE_HAS_ADDRESS;
+    }
+    private static final int DOCA4J_EMU_WIRE_KEEPS_FRAMES = (int)7L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_WIRE_KEEPS_FRAMES 7
+     * }
+     */
+    public static int DOCA4J_EMU_WIRE_KEEPS_FRAMES() {
+        return DOCA4J_EMU_WIRE_KEEPS_FRAMES;
+    }
 
     private static class doca4j_emu_set_profile {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -1151,6 +1232,312 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
                 traceDowncall("doca4j_emu_gpu_read", handle, what, index, value);
             }
             return (int)mh$.invokeExact(handle, what, index, value);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca4j_emu_wire_put {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca4j_emu_h.C_LONG,
+            doca4j_emu_h.C_POINTER,
+            doca4j_emu_h.C_POINTER,
+            doca4j_emu_h.C_LONG,
+            doca4j_emu_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_wire_put");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_put(const char *interface, const void *frames, uint64_t size, int32_t wait_ms)
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_wire_put$descriptor() {
+        return doca4j_emu_wire_put.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_put(const char *interface, const void *frames, uint64_t size, int32_t wait_ms)
+     * }
+     */
+    public static MethodHandle doca4j_emu_wire_put$handle() {
+        return doca4j_emu_wire_put.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_put(const char *interface, const void *frames, uint64_t size, int32_t wait_ms)
+     * }
+     */
+    public static MemorySegment doca4j_emu_wire_put$address() {
+        return doca4j_emu_wire_put.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_put(const char *interface, const void *frames, uint64_t size, int32_t wait_ms)
+     * }
+     */
+    public static long doca4j_emu_wire_put(MemorySegment interface_, MemorySegment frames, long size, int wait_ms) {
+        var mh$ = doca4j_emu_wire_put.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_wire_put", interface_, frames, size, wait_ms);
+            }
+            return (long)mh$.invokeExact(interface_, frames, size, wait_ms);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca4j_emu_wire_take {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca4j_emu_h.C_LONG,
+            doca4j_emu_h.C_POINTER,
+            doca4j_emu_h.C_INT,
+            doca4j_emu_h.C_POINTER,
+            doca4j_emu_h.C_LONG
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_wire_take");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_take(const char *interface, int which, void *frames, uint64_t size)
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_wire_take$descriptor() {
+        return doca4j_emu_wire_take.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_take(const char *interface, int which, void *frames, uint64_t size)
+     * }
+     */
+    public static MethodHandle doca4j_emu_wire_take$handle() {
+        return doca4j_emu_wire_take.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_take(const char *interface, int which, void *frames, uint64_t size)
+     * }
+     */
+    public static MemorySegment doca4j_emu_wire_take$address() {
+        return doca4j_emu_wire_take.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_take(const char *interface, int which, void *frames, uint64_t size)
+     * }
+     */
+    public static long doca4j_emu_wire_take(MemorySegment interface_, int which, MemorySegment frames, long size) {
+        var mh$ = doca4j_emu_wire_take.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_wire_take", interface_, which, frames, size);
+            }
+            return (long)mh$.invokeExact(interface_, which, frames, size);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca4j_emu_wire_get {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca4j_emu_h.C_LONG,
+            doca4j_emu_h.C_POINTER,
+            doca4j_emu_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_wire_get");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_get(const char *interface, int what)
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_wire_get$descriptor() {
+        return doca4j_emu_wire_get.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_get(const char *interface, int what)
+     * }
+     */
+    public static MethodHandle doca4j_emu_wire_get$handle() {
+        return doca4j_emu_wire_get.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_get(const char *interface, int what)
+     * }
+     */
+    public static MemorySegment doca4j_emu_wire_get$address() {
+        return doca4j_emu_wire_get.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_get(const char *interface, int what)
+     * }
+     */
+    public static long doca4j_emu_wire_get(MemorySegment interface_, int what) {
+        var mh$ = doca4j_emu_wire_get.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_wire_get", interface_, what);
+            }
+            return (long)mh$.invokeExact(interface_, what);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca4j_emu_wire_set {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            doca4j_emu_h.C_LONG,
+            doca4j_emu_h.C_POINTER,
+            doca4j_emu_h.C_INT,
+            doca4j_emu_h.C_LONG
+        );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_wire_set");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_set(const char *interface, int what, int64_t value)
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_wire_set$descriptor() {
+        return doca4j_emu_wire_set.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_set(const char *interface, int what, int64_t value)
+     * }
+     */
+    public static MethodHandle doca4j_emu_wire_set$handle() {
+        return doca4j_emu_wire_set.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_set(const char *interface, int what, int64_t value)
+     * }
+     */
+    public static MemorySegment doca4j_emu_wire_set$address() {
+        return doca4j_emu_wire_set.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int64_t doca4j_emu_wire_set(const char *interface, int what, int64_t value)
+     * }
+     */
+    public static long doca4j_emu_wire_set(MemorySegment interface_, int what, long value) {
+        var mh$ = doca4j_emu_wire_set.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_wire_set", interface_, what, value);
+            }
+            return (long)mh$.invokeExact(interface_, what, value);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class doca4j_emu_wire_reset {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(    );
+
+        public static final MemorySegment ADDR = io.github.doca4j.internal.load.NativeSymbols.address("doca4j_emu_wire_reset");
+
+        public static final MethodHandle HANDLE = io.github.doca4j.internal.load.NativeSymbols.downcall(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void doca4j_emu_wire_reset()
+     * }
+     */
+    public static FunctionDescriptor doca4j_emu_wire_reset$descriptor() {
+        return doca4j_emu_wire_reset.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void doca4j_emu_wire_reset()
+     * }
+     */
+    public static MethodHandle doca4j_emu_wire_reset$handle() {
+        return doca4j_emu_wire_reset.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void doca4j_emu_wire_reset()
+     * }
+     */
+    public static MemorySegment doca4j_emu_wire_reset$address() {
+        return doca4j_emu_wire_reset.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void doca4j_emu_wire_reset()
+     * }
+     */
+    public static void doca4j_emu_wire_reset() {
+        var mh$ = doca4j_emu_wire_reset.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("doca4j_emu_wire_reset");
+            }
+            mh$.invokeExact();
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

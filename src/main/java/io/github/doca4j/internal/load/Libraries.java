@@ -82,7 +82,7 @@ public final class Libraries {
         if (function.startsWith("doca_gpu_")) {
             return List.of("doca_verbs", "doca_gpunetio");
         }
-        for (String library : List.of("doca_rdma", "doca_comch", "doca_verbs")) {
+        for (String library : List.of("doca_rdma", "doca_comch", "doca_verbs", "doca_flow")) {
             if (function.startsWith(library + "_") && !function.startsWith("doca_rdma_bridge_")) {
                 return List.of(library);
             }

@@ -16,6 +16,7 @@ module io.github.doca4j {
     exports io.github.doca4j.emulator;
     exports io.github.doca4j.gpi;
     exports io.github.doca4j.junit;
+    exports io.github.doca4j.packets;
     exports io.github.doca4j.raw;
     exports io.github.doca4j.rdma;
     exports io.github.doca4j.verbs;

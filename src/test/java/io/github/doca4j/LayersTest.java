@@ -24,6 +24,7 @@ class LayersTest {
             ".emulator",
             ".cluster",
             ".gpi",
+            ".packets",
             ".verbs",
             ".comch",
             ".rdma",

@@ -1,8 +1,5 @@
 package io.github.doca4j.verbs;
 
-import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_pd_as_doca_dev;
-import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_pd_create;
-
 import io.github.doca4j.Device;
 import io.github.doca4j.DeviceInfo;
 import io.github.doca4j.Dpa;
@@ -12,12 +9,11 @@ import io.github.doca4j.dpa.Completion;
 import io.github.doca4j.dpa.Mmap;
 import io.github.doca4j.internal.net.Blobs;
 import io.github.doca4j.internal.net.Permissions;
+import io.github.doca4j.internal.net.Verbs;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.internal.own.Teardown;
-import io.github.doca4j.raw.doca_dev_h;
-import io.github.doca4j.raw.doca_verbs_h;
 import io.github.doca4j.rdma.Gid;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,24 +31,13 @@ public final class ProtectionDomain extends Resource {
         super(node, 0);
         this.context = context;
         this.physical = physical;
-        device = Setup.create("Device", List.of(node), own -> {
-            own.acquire(
-                    "doca_verbs_pd_as_doca_dev",
-                    out -> doca_verbs_pd_as_doca_dev(node.pointer(), out),
-                    "doca_dev_close",
-                    doca_dev_h::doca_dev_close);
-            return (Device) Internals.another(function, own);
-        });
+        device = Verbs.deviceOfDomain(node, function);
     }
 
     static ProtectionDomain create(VerbsContext context, Device function, @Nullable Device physical) {
         Node parent = Internals.node(context);
         return Setup.create("ProtectionDomain", List.of(parent), setup -> {
-            setup.acquire(
-                    "doca_verbs_pd_create",
-                    out -> doca_verbs_pd_create(parent.pointer(), out),
-                    "doca_verbs_pd_destroy",
-                    doca_verbs_h::doca_verbs_pd_destroy);
+            Verbs.acquireDomain(setup, parent.pointer());
             return new ProtectionDomain(setup.node(), context, function, physical);
         });
     }

@@ -26,6 +26,7 @@ import io.github.doca4j.dpa.Completion;
 import io.github.doca4j.internal.base.Sizes;
 import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.net.Attributes;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Setup;

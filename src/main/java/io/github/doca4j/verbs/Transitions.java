@@ -51,6 +51,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.github.doca4j.Backend;
 import io.github.doca4j.dpa.Access;
+import io.github.doca4j.internal.net.Attributes;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.raw.doca_verbs_h;

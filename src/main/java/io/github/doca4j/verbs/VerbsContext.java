@@ -1,16 +1,13 @@
 package io.github.doca4j.verbs;
 
-import static io.github.doca4j.raw.doca_verbs_h.DOCA_VERBS_CONTEXT_CREATE_FLAGS_NONE;
-import static io.github.doca4j.raw.doca_verbs_h.doca_verbs_context_create;
-
 import io.github.doca4j.Device;
 import io.github.doca4j.DeviceInfo;
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.net.Devices;
+import io.github.doca4j.internal.net.Verbs;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeSpec;
-import io.github.doca4j.raw.doca_verbs_h;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,14 +38,7 @@ public final class VerbsContext extends Resource {
         return new NodeSpec("VerbsContext", needs)
                 .alsoTouching(Internals.node(function))
                 .create(setup -> {
-                    setup.acquire(
-                            "doca_verbs_context_create",
-                            out -> Devices.withInfo(
-                                    function,
-                                    info -> doca_verbs_context_create(
-                                            info, DOCA_VERBS_CONTEXT_CREATE_FLAGS_NONE(), out)),
-                            "doca_verbs_context_destroy",
-                            doca_verbs_h::doca_verbs_context_destroy);
+                    Verbs.acquireContext(setup, function);
                     return new VerbsContext(setup.node(), function, physical);
                 });
     }

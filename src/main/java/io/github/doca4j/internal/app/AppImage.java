@@ -261,6 +261,11 @@ public final class AppImage {
         return library.find(function).orElseThrow();
     }
 
+    /** {@return the address of a host function that the build has added, if it has} */
+    public Optional<MemorySegment> hostFunction(String name) {
+        return definedSymbols.contains(name) ? library.find(name) : Optional.empty();
+    }
+
     public CType struct(String name) {
         Map<String, List<CType>> structs = manifest == null ? Map.of() : manifest.structs();
         String bare = name.replaceFirst("^(struct|union) ", "");

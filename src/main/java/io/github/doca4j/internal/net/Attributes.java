@@ -1,4 +1,4 @@
-package io.github.doca4j.verbs;
+package io.github.doca4j.internal.net;
 
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.Setup;
@@ -8,24 +8,34 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 
 /** One of DOCA's attribute objects, which lives for the length of a call. */
-final class Attributes implements AutoCloseable {
+public final class Attributes implements AutoCloseable {
     private final Node owner;
     private final Node node;
 
+    public Attributes(
+            Node owner, String type, ToIntFunction<MemorySegment> create, ToIntFunction<MemorySegment> destroy) {
+        this(owner, type + "_create", create, type + "_destroy", destroy);
+    }
+
     /** It is a node under its owner, so that it is not lost if DOCA refuses to destroy it. */
-    Attributes(Node owner, String type, ToIntFunction<MemorySegment> create, ToIntFunction<MemorySegment> destroy) {
+    Attributes(
+            Node owner,
+            String create,
+            ToIntFunction<MemorySegment> creator,
+            String destroy,
+            ToIntFunction<MemorySegment> destroyer) {
         this.owner = owner;
         node = Setup.create("Attributes", List.of(owner), created -> {
-            created.acquire(type + "_create", create, type + "_destroy", destroy);
+            created.acquire(create, creator, destroy, destroyer);
             return created.node();
         });
     }
 
-    MemorySegment pointer() {
+    public MemorySegment pointer() {
         return node.pointer();
     }
 
-    Attributes set(String function, ToIntFunction<MemorySegment> setter) {
+    public Attributes set(String function, ToIntFunction<MemorySegment> setter) {
         owner.check(function, setter.applyAsInt(pointer()));
         return this;
     }

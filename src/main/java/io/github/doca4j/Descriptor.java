@@ -1,8 +1,8 @@
 package io.github.doca4j;
 
-import io.github.doca4j.internal.base.DescriptorKind;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
+import java.util.Locale;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -19,17 +19,38 @@ public abstract class Descriptor {
     private static final int HEADER_BYTES = 10;
     private static final int WRAPPING_BYTES = HEADER_BYTES + Integer.BYTES;
 
-    private final DescriptorKind kind;
+    /** For doca4j's own descriptors only. The tag of each kind is part of the stored format. */
+    protected enum Kind {
+        CONNECTION('C'),
+        MEMORY('M'),
+        EVENT('E'),
+        QUEUE_PAIR('Q'),
+        REGION('R'),
+        ENDPOINT('G');
+
+        private final byte tag;
+
+        Kind(char tag) {
+            this.tag = (byte) tag;
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        }
+    }
+
+    private final Kind kind;
     private final byte[] raw;
 
     /** For doca4j's own descriptors only. */
-    protected Descriptor(DescriptorKind kind, byte[] raw) {
+    protected Descriptor(Kind kind, byte[] raw) {
         requireSize(kind, raw.length, MAX_BYTES - WRAPPING_BYTES);
         this.kind = kind;
         this.raw = raw.clone();
     }
 
-    private static void requireSize(DescriptorKind kind, int length, int most) {
+    private static void requireSize(Kind kind, int length, int most) {
         if (length == 0) {
             throw refusal(kind, "it is empty");
         }
@@ -39,7 +60,7 @@ public abstract class Descriptor {
     }
 
     /** {@return the raw form of what {@link #toBytes} gave} For doca4j's own descriptors only. */
-    protected static byte[] unwrap(DescriptorKind kind, byte[] bytes) {
+    protected static byte[] unwrap(Kind kind, byte[] bytes) {
         requireSize(kind, bytes.length, MAX_BYTES);
         ByteBuffer buffer = ByteBuffer.wrap(bytes.clone());
         if (bytes.length < WRAPPING_BYTES) {
@@ -60,7 +81,7 @@ public abstract class Descriptor {
         if (buffer.getInt(HEADER_BYTES + length) != checksum(buffer)) {
             throw refusal(kind, "it is corrupt");
         }
-        if (tag != kind.tag()) {
+        if (tag != kind.tag) {
             throw refusal(kind, "it is another kind of descriptor");
         }
         byte[] raw = new byte[length];
@@ -74,7 +95,7 @@ public abstract class Descriptor {
         return (int) crc.getValue();
     }
 
-    private static IllegalArgumentException refusal(DescriptorKind kind, String reason) {
+    private static IllegalArgumentException refusal(Kind kind, String reason) {
         return new IllegalArgumentException(
                 "This is no valid " + kind + " descriptor: " + reason + ". Have the peer send it again, whole.");
     }
@@ -82,7 +103,7 @@ public abstract class Descriptor {
     /** {@return the form for doca4j peers and for storage, which has a version, a kind and a checksum} */
     public final byte[] toBytes() {
         ByteBuffer buffer = ByteBuffer.allocate(raw.length + WRAPPING_BYTES);
-        buffer.putInt(MAGIC).put(VERSION).put(kind.tag()).putInt(raw.length).put(raw);
+        buffer.putInt(MAGIC).put(VERSION).put(kind.tag).putInt(raw.length).put(raw);
         return buffer.putInt(checksum(buffer)).array();
     }
 
@@ -99,7 +120,7 @@ public abstract class Descriptor {
     /** It leaves out the contents, since hash codes end up in logs. */
     @Override
     public final int hashCode() {
-        return 31 * kind.tag() + raw.length;
+        return 31 * kind.tag + raw.length;
     }
 
     @Override

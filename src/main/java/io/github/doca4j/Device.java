@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeSpec;
-import io.github.doca4j.internal.own.Owned;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_dev_h;
 import java.lang.foreign.MemorySegment;
@@ -38,7 +37,7 @@ public final class Device extends Resource {
     }
 
     @Override
-    protected Owned another(Setup setup) {
+    Device another(Setup setup) {
         return new Device(setup.node(), doca, info);
     }
 

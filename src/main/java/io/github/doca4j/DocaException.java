@@ -2,7 +2,7 @@ package io.github.doca4j;
 
 import org.jspecify.annotations.Nullable;
 
-/** The base of every failure that comes from DOCA, a device or an app. Wrong arguments give Java's usual exceptions. */
+/** The base of every failure that comes from DOCA, a device, an app or a peer. Misuse gives Java's usual exceptions. */
 public class DocaException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

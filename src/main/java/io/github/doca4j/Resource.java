@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
-import io.github.doca4j.internal.own.Owned;
+import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.internal.own.Teardown;
 import java.time.Duration;
 import java.util.stream.Stream;
@@ -15,14 +15,50 @@ import java.util.stream.Stream;
  * closing the outermost {@link Doca} is always enough. Resources are safe to use from any thread, and using a closed
  * one throws {@link IllegalStateException}.
  */
-public abstract class Resource extends Owned implements AutoCloseable {
-    /** For doca4j's own resources only. */
-    protected Resource(Node node, long deviceValue) {
-        super(node, deviceValue, false);
+public abstract class Resource implements AutoCloseable {
+    static {
+        Internals.grant(new Access());
+    }
+
+    private final Node node;
+
+    /** The handle or address that a kernel gets. */
+    private final long deviceValue;
+
+    /** A view shares its node with the resource that it views, so closing the view ends only the view. */
+    private final boolean isView;
+
+    private volatile boolean isClosedView;
+
+    /**
+     * For doca4j's own resources only.
+     *
+     * @param node the resource's place among the others, which only doca4j can make
+     * @param deviceValue the handle or address that a kernel gets, or 0
+     */
+    protected Resource(Object node, long deviceValue) {
+        this(requireNode(node), deviceValue, false);
     }
 
     Resource(Node node, long deviceValue, boolean isView) {
-        super(node, deviceValue, isView);
+        this.node = node;
+        this.deviceValue = deviceValue;
+        this.isView = isView;
+    }
+
+    private static Node requireNode(Object given) {
+        if (given instanceof Node node) {
+            return node;
+        }
+        throw new IllegalArgumentException("Only doca4j can extend Resource. Implement AutoCloseable instead.");
+    }
+
+    /** For doca4j's own resources only. A resource that has no handle for kernels throws here, with the reason. */
+    protected void requireHandle() {}
+
+    /** {@return a resource like this one, for a native object that a feature has acquired} */
+    Resource another(Setup setup) {
+        throw new UnsupportedOperationException(node + " is made only by its own class.");
     }
 
     /**
@@ -33,7 +69,7 @@ public abstract class Resource extends Owned implements AutoCloseable {
      */
     @Override
     public final void close() {
-        Internals.close(this, Teardown.defaultDeadline());
+        close(Teardown.defaultDeadline());
     }
 
     /**
@@ -42,12 +78,20 @@ public abstract class Resource extends Owned implements AutoCloseable {
      * @throws CloseException if something stays alive, or work has failed and nothing else has reported that
      */
     public final void close(Duration timeout) {
-        Internals.close(this, Deadline.after(timeout));
+        close(Deadline.after(timeout));
+    }
+
+    private void close(Deadline deadline) {
+        if (isView) {
+            isClosedView = true;
+        } else {
+            Teardown.close(node, deadline);
+        }
     }
 
     /** {@return false once closing has begun, also if that has not succeeded yet} */
     public final boolean isOpen() {
-        return Internals.isOpen(this);
+        return !isClosedView && node.isOpen();
     }
 
     /** {@return this resource and the live ones that depend on it, a line each} */
@@ -65,6 +109,38 @@ public abstract class Resource extends Owned implements AutoCloseable {
         String details = Stream.of(details(), isOpen() ? "" : "closed")
                 .filter(part -> !part.isEmpty())
                 .collect(joining(", "));
-        return Internals.name(this) + (details.isEmpty() ? "" : "[" + details + "]");
+        return node + (details.isEmpty() ? "" : "[" + details + "]");
+    }
+
+    private static final class Access implements Internals.Access {
+        @Override
+        public Node node(Resource resource) {
+            return resource.node;
+        }
+
+        @Override
+        public long deviceValue(Resource resource) {
+            return resource.deviceValue;
+        }
+
+        @Override
+        public boolean isView(Resource resource) {
+            return resource.isView;
+        }
+
+        @Override
+        public boolean isClosedView(Resource resource) {
+            return resource.isClosedView;
+        }
+
+        @Override
+        public void requireHandle(Resource resource) {
+            resource.requireHandle();
+        }
+
+        @Override
+        public Resource another(Resource like, Setup setup) {
+            return like.another(setup);
+        }
     }
 }

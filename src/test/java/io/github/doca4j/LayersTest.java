@@ -72,6 +72,10 @@ class LayersTest {
         if (type.matches("\\.\\w+Exception|\\.DocaError|\\.dpa\\.Access")) {
             return PACKAGES.size();
         }
+        // Resource is the public face of the ownership graph, so it stands in that layer.
+        if (type.matches("\\.Resource(\\$\\w+)?")) {
+            return PACKAGES.indexOf(".internal.own");
+        }
         String name = type.substring(0, type.lastIndexOf('.'));
         assertThat(PACKAGES).as("the packages that have a layer").contains(name);
         return PACKAGES.indexOf(name);

@@ -3,6 +3,7 @@ package io.github.doca4j.cluster;
 import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.DocaException;
+import io.github.doca4j.PeerLostException;
 import io.github.doca4j.Resource;
 import io.github.doca4j.Scope;
 import io.github.doca4j.internal.base.Daemons;
@@ -188,7 +189,8 @@ public final class PeerListener extends Resource {
             boolean isExpected = !peer.isOpen()
                     && Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                             .limit(DEEPEST_CAUSE)
-                            .anyMatch(IllegalStateException.class::isInstance);
+                            .anyMatch(cause ->
+                                    cause instanceof PeerLostException || cause instanceof IllegalStateException);
             try {
                 if (!isExpected) {
                     Logs.library().warn("The handler of {} failed", peer, failure);

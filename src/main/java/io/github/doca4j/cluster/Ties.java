@@ -59,7 +59,7 @@ final class Ties {
         try {
             Internals.node(resource).need(node);
             return resource;
-        } catch (IllegalStateException closed) {
+        } catch (IllegalStateException | PeerLostException closed) {
             // The caller never gets it back, so each peer that went during its set-up would leave a resource behind.
             try (resource) {
                 throw closed;

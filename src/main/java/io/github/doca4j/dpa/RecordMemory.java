@@ -4,7 +4,6 @@ import io.github.doca4j.Resource;
 import io.github.doca4j.internal.context.Heap;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
-import io.github.doca4j.internal.own.Owned;
 import io.github.doca4j.internal.own.StoredHandles.Handle;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -20,7 +19,7 @@ sealed interface RecordMemory {
     void write(long position, MemorySegment bytes, Map<Long, Handle> handles);
 
     /** {@return the resources that the bytes can stand for} */
-    Map<Long, List<Owned>> read(long position, MemorySegment bytes);
+    Map<Long, List<Resource>> read(long position, MemorySegment bytes);
 
     /** Positions are addresses, so that a buffer and its slices agree on them. */
     record InHeap(Resource resource) implements RecordMemory {
@@ -37,7 +36,7 @@ sealed interface RecordMemory {
         }
 
         @Override
-        public Map<Long, List<Owned>> read(long position, MemorySegment bytes) {
+        public Map<Long, List<Resource>> read(long position, MemorySegment bytes) {
             Node node = Internals.node(resource);
             return node.get(() -> node.storedHandles().read(() -> Heap.read(node, position, bytes)));
         }
@@ -62,7 +61,7 @@ sealed interface RecordMemory {
         }
 
         @Override
-        public Map<Long, List<Owned>> read(long position, MemorySegment bytes) {
+        public Map<Long, List<Resource>> read(long position, MemorySegment bytes) {
             MemorySegment source = resource.segment().asSlice(position, bytes.byteSize());
             return Internals.node(resource).storedHandles().read(() -> bytes.copyFrom(source));
         }

@@ -6,7 +6,6 @@ import io.github.doca4j.Resource;
 import io.github.doca4j.internal.app.CType;
 import io.github.doca4j.internal.call.Codec;
 import io.github.doca4j.internal.context.Context;
-import io.github.doca4j.internal.own.Owned;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +43,7 @@ final class StructType<R extends Record> {
         return bytes;
     }
 
-    List<R> decode(MemorySegment bytes, int count, Map<Long, List<Owned>> named) {
+    List<R> decode(MemorySegment bytes, int count, Map<Long, List<Resource>> named) {
         return IntStream.range(0, count)
                 .mapToObj(i -> record.cast(requireNonNull(codec.read(bytes, i * byteSize(), named))))
                 .toList();

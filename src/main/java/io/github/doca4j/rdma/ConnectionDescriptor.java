@@ -1,17 +1,16 @@
 package io.github.doca4j.rdma;
 
 import io.github.doca4j.Descriptor;
-import io.github.doca4j.internal.base.DescriptorKind;
 
 /** What the other end of an {@link RdmaConnection} connects to. Its raw form is the blob of {@code doca_rdma_export}. */
 public final class ConnectionDescriptor extends Descriptor {
     private ConnectionDescriptor(byte[] raw) {
-        super(DescriptorKind.CONNECTION, raw);
+        super(Kind.CONNECTION, raw);
     }
 
     /** {@return the descriptor whose {@link #toBytes} gave these} Anything else is refused. */
     public static ConnectionDescriptor fromBytes(byte[] bytes) {
-        return fromRaw(unwrap(DescriptorKind.CONNECTION, bytes));
+        return fromRaw(unwrap(Kind.CONNECTION, bytes));
     }
 
     /** {@return the descriptor with this raw form, which has no checksum} */

@@ -1,7 +1,6 @@
 package io.github.doca4j.verbs;
 
 import io.github.doca4j.Descriptor;
-import io.github.doca4j.internal.base.DescriptorKind;
 import io.github.doca4j.internal.base.Sizes;
 import io.github.doca4j.rdma.Gid;
 import java.nio.ByteBuffer;
@@ -15,7 +14,7 @@ public final class QueuePairDescriptor extends Descriptor {
     private static final int MAX_NUMBER = 0xffffff;
 
     private QueuePairDescriptor(byte[] raw) {
-        super(DescriptorKind.QUEUE_PAIR, raw);
+        super(Kind.QUEUE_PAIR, raw);
         Sizes.requireLength("A queue pair descriptor", raw, Integer.BYTES + Gid.BYTES);
         Sizes.requireRange("A queue pair's number", number(), 0, MAX_NUMBER);
     }
@@ -31,7 +30,7 @@ public final class QueuePairDescriptor extends Descriptor {
 
     /** {@return the descriptor whose {@link #toBytes} gave these} Anything else is refused. */
     public static QueuePairDescriptor fromBytes(byte[] bytes) {
-        return fromRaw(unwrap(DescriptorKind.QUEUE_PAIR, bytes));
+        return fromRaw(unwrap(Kind.QUEUE_PAIR, bytes));
     }
 
     /** {@return the descriptor with this raw form, which has no checksum} */

@@ -1,7 +1,6 @@
 package io.github.doca4j.verbs;
 
 import io.github.doca4j.Descriptor;
-import io.github.doca4j.internal.base.DescriptorKind;
 import io.github.doca4j.internal.base.Sizes;
 import java.nio.ByteBuffer;
 
@@ -13,7 +12,7 @@ public final class RegionDescriptor extends Descriptor {
     private static final int RAW_BYTES = 2 * Long.BYTES + Integer.BYTES;
 
     private RegionDescriptor(byte[] raw) {
-        super(DescriptorKind.REGION, raw);
+        super(Kind.REGION, raw);
         Sizes.requireLength("A region descriptor", raw, RAW_BYTES);
     }
 
@@ -28,7 +27,7 @@ public final class RegionDescriptor extends Descriptor {
 
     /** {@return the descriptor whose {@link #toBytes} gave these} Anything else is refused. */
     public static RegionDescriptor fromBytes(byte[] bytes) {
-        return fromRaw(unwrap(DescriptorKind.REGION, bytes));
+        return fromRaw(unwrap(Kind.REGION, bytes));
     }
 
     /** {@return the descriptor with this raw form, which has no checksum} */

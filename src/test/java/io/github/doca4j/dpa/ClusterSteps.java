@@ -3,7 +3,6 @@ package io.github.doca4j.dpa;
 import static io.github.doca4j.testing.DpaTest.SOON;
 
 import io.github.doca4j.DocaException;
-import io.github.doca4j.PeerLostException;
 import io.github.doca4j.Resource;
 import io.github.doca4j.Scope;
 import io.github.doca4j.cluster.Job;
@@ -42,7 +41,7 @@ record ClusterSteps(World world, Random random) {
         }));
         try {
             world.add(Peer.connect(world.doca, listener.address(), clear, SOON)).receive(SOON);
-        } catch (DocaException | PeerLostException refused) {
+        } catch (DocaException refused) {
             if (listener.isOpen() && !world.isRacing) {
                 throw new AssertionError("An open listener let nobody in", refused);
             }

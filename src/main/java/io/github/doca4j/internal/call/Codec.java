@@ -7,9 +7,9 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import static java.lang.invoke.MethodType.methodType;
 import static java.util.Objects.requireNonNull;
 
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.app.CType;
 import io.github.doca4j.internal.base.Reflection;
-import io.github.doca4j.internal.own.Owned;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class Codec {
     /** Checks a resource that is being written, and gives the value that stands for it at the offset. */
     public interface Admission {
-        long admit(Owned resource, long offset);
+        long admit(Resource resource, long offset);
     }
 
     Codec() {}
@@ -100,7 +100,7 @@ public abstract class Codec {
     public abstract void write(@Nullable Object value, MemorySegment target, long offset, Admission admission);
 
     /** Reads a value, in which a handle may stand for one of the resources that have its bits. */
-    public abstract @Nullable Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named);
+    public abstract @Nullable Object read(MemorySegment source, long offset, Map<Long, List<Resource>> named);
 
     /** {@return zeros on the Java heap, aligned for any integer} */
     public static MemorySegment zeros(long bytes) {
@@ -189,7 +189,7 @@ public abstract class Codec {
         }
 
         @Nullable
-        Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
+        Object read(MemorySegment source, long offset, Map<Long, List<Resource>> named) {
             return codec == null
                     ? Integers.toJava(javaType, type, what, load(source, offset, type))
                     : codec.read(source, offset, named);
@@ -216,7 +216,7 @@ public abstract class Codec {
         }
 
         @Override
-        public Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
+        public Object read(MemorySegment source, long offset, Map<Long, List<Resource>> named) {
             MemorySegment bytes = source.asSlice(offset, type.size());
             CType element = type.element();
             // A segment in a byte[] is not aligned, and one in a long[] cannot be a ByteBuffer, so only native memory
@@ -241,11 +241,11 @@ public abstract class Codec {
 
         @Override
         public void write(@Nullable Object value, MemorySegment target, long offset, Admission admission) {
-            store(target, offset, type.size(), value == null ? 0 : admission.admit((Owned) value, offset));
+            store(target, offset, type.size(), value == null ? 0 : admission.admit((Resource) value, offset));
         }
 
         @Override
-        public @Nullable Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
+        public @Nullable Object read(MemorySegment source, long offset, Map<Long, List<Resource>> named) {
             long bits = load(source, offset, type);
             return bits == 0
                     ? null
@@ -287,7 +287,7 @@ public abstract class Codec {
         }
 
         @Override
-        public Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
+        public Object read(MemorySegment source, long offset, Map<Long, List<Resource>> named) {
             Object array = Array.newInstance(javaType.getComponentType(), length);
             for (int i = 0; i < length; i++) {
                 Array.set(array, i, element.read(source, offset + i * stride, named));

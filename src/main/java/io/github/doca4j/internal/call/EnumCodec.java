@@ -1,7 +1,7 @@
 package io.github.doca4j.internal.call;
 
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.app.CType;
-import io.github.doca4j.internal.own.Owned;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -98,7 +98,7 @@ final class EnumCodec extends Codec {
     }
 
     @Override
-    public @Nullable Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
+    public @Nullable Object read(MemorySegment source, long offset, Map<Long, List<Resource>> named) {
         long value = Integers.widen(type, load(source, offset, type));
         Object constant = constantsByValue.get(value);
         if (constant == null && value != 0) {

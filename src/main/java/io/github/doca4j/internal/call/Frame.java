@@ -1,7 +1,7 @@
 package io.github.doca4j.internal.call;
 
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.context.Arguments;
-import io.github.doca4j.internal.own.Owned;
 
 /** One call while its arguments are filled in, and until it is made. */
 final class Frame extends Arguments implements Codec.Admission {
@@ -13,7 +13,7 @@ final class Frame extends Arguments implements Codec.Admission {
     }
 
     @Override
-    public long admit(Owned resource, long offset) {
+    public long admit(Resource resource, long offset) {
         return admit(resource);
     }
 }

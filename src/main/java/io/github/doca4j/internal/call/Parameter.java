@@ -1,7 +1,7 @@
 package io.github.doca4j.internal.call;
 
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.context.Arguments;
-import io.github.doca4j.internal.own.Owned;
 import java.math.BigInteger;
 import java.util.function.BiConsumer;
 import java.util.function.ObjLongConsumer;
@@ -41,7 +41,7 @@ sealed interface Parameter extends BiConsumer<Object, @Nullable Object> {
         @Override
         public void accept(Object frame, @Nullable Object value) {
             Arguments arguments = (Frame) frame;
-            arguments.set(word, arguments.admit((Owned) Codec.present(value, what)));
+            arguments.set(word, arguments.admit((Resource) Codec.present(value, what)));
         }
     }
 

@@ -1,8 +1,8 @@
 package io.github.doca4j.internal.call;
 
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.app.CType;
 import io.github.doca4j.internal.base.Reflection;
-import io.github.doca4j.internal.own.Owned;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -80,7 +80,7 @@ final class RecordCodec extends Codec {
     }
 
     @Override
-    public Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
+    public Object read(MemorySegment source, long offset, Map<Long, List<Resource>> named) {
         @Nullable Object[] values = new Object[members.length];
         Arrays.setAll(values, i -> members[i].read(source, offset + offsets[i], named));
         try {

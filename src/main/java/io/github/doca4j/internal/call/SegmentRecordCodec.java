@@ -2,9 +2,9 @@ package io.github.doca4j.internal.call;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.app.CType;
 import io.github.doca4j.internal.base.Reflection;
-import io.github.doca4j.internal.own.Owned;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.RecordComponent;
@@ -56,7 +56,7 @@ final class SegmentRecordCodec extends Codec {
     }
 
     @Override
-    public Object read(MemorySegment source, long offset, Map<Long, List<Owned>> named) {
+    public Object read(MemorySegment source, long offset, Map<Long, List<Resource>> named) {
         return record(source.asSlice(offset, size));
     }
 }

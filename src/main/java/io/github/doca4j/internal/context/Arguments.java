@@ -1,8 +1,8 @@
 package io.github.doca4j.internal.context;
 
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
-import io.github.doca4j.internal.own.Owned;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +49,7 @@ public class Arguments {
     }
 
     /** Checks a resource and keeps its node. Returns what the kernel gets. */
-    public long admit(Owned resource) {
+    public long admit(Resource resource) {
         long value = context().admit(resource);
         held = new Held(Internals.node(resource), held);
         return value;

@@ -16,6 +16,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaError;
 import io.github.doca4j.DocaException;
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.app.AppImage;
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.own.Failure;
@@ -23,7 +24,6 @@ import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeGroup;
 import io.github.doca4j.internal.own.NodeSpec;
-import io.github.doca4j.internal.own.Owned;
 import io.github.doca4j.internal.own.ScopeMemory;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.internal.sdk.DeviceOutput;
@@ -167,7 +167,7 @@ public final class Context implements NodeGroup {
         return (Context) requireNonNull(node.group());
     }
 
-    public static Context of(Owned resource) {
+    public static Context of(Resource resource) {
         return of(Internals.node(resource));
     }
 
@@ -239,7 +239,7 @@ public final class Context implements NodeGroup {
     }
 
     /** Checks a resource that a kernel is to be given, and returns what the kernel gets. */
-    public long admit(Owned resource) {
+    public long admit(Resource resource) {
         Node node = Internals.node(resource);
         node.requireUsable();
         node.requireMemberOf(this);

@@ -1,8 +1,8 @@
 package io.github.doca4j.internal.launch;
 
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
-import io.github.doca4j.internal.own.Owned;
 import org.jspecify.annotations.Nullable;
 
 /** How to run a kernel: on how many threads, after what, with which signal at its end, and in which chain. */
@@ -14,7 +14,7 @@ public record LaunchPlan(
     /** The largest count that DOCA can wait for. */
     public static final int MAX_THRESHOLD = 254;
 
-    public record Gate(Owned event, long threshold, boolean hostCanOpen) {
+    public record Gate(Resource event, long threshold, boolean hostCanOpen) {
         Node node() {
             return Internals.node(event);
         }
@@ -25,7 +25,7 @@ public record LaunchPlan(
         }
     }
 
-    public record Signal(Owned event, long value, boolean adds) {}
+    public record Signal(Resource event, long value, boolean adds) {}
 
     /** {@return how many launches of the relay kernel follow the kernel; see {@link Submitter}} */
     int relays() {

@@ -1,6 +1,7 @@
 package io.github.doca4j.internal.own;
 
 import io.github.doca4j.PeerLostException;
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.base.Locks;
 import io.github.doca4j.internal.sdk.Out;
@@ -95,7 +96,7 @@ public final class Node {
     volatile boolean closesWithLastDependent;
 
     /** The public resource, once it is built whole. */
-    volatile @Nullable Owned resource;
+    volatile @Nullable Resource resource;
 
     /** Guarded by GRAPH. */
     private @Nullable StoredHandles storedHandles;
@@ -377,7 +378,7 @@ public final class Node {
         return accepted == null ? "" : accepted.describe();
     }
 
-    private IllegalStateException refused(String reason) {
+    private RuntimeException refused(String reason) {
         PeerLostException cause = loss;
         String message = this + " " + reason + ".";
         return cause == null
@@ -479,7 +480,7 @@ public final class Node {
     }
 
     private String describe() {
-        Owned built = resource;
+        Resource built = resource;
         if (!isOpen()) {
             return this + (state == State.CLOSED ? " (closed)" : " (closing)");
         }

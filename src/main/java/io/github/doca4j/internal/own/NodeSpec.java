@@ -1,5 +1,6 @@
 package io.github.doca4j.internal.own;
 
+import io.github.doca4j.Resource;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -69,7 +70,7 @@ public final class NodeSpec {
                 () -> node.setUp(() -> {
                     node.enterGraph(needs);
                     T built = build.apply(new Setup(node));
-                    if (built instanceof Owned resource) {
+                    if (built instanceof Resource resource) {
                         node.resource = resource;
                     }
                     return built;

@@ -2,6 +2,7 @@ package io.github.doca4j.internal.own;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.base.Locks;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,13 +19,13 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 public final class StoredHandles {
     /** A resource with its node, which a slice no longer gives out once it is closed. */
-    public record Handle(Owned resource, Node node) {}
+    public record Handle(Resource resource, Node node) {}
 
     private final Node owner;
     private final Lock lock = new ReentrantLock();
     private final NavigableMap<Long, Handle> byAddress = new TreeMap<>();
     private Map<Handle, Integer> counts = Map.of();
-    private Map<Long, List<Owned>> byValue = Map.of();
+    private Map<Long, List<Resource>> byValue = Map.of();
 
     StoredHandles(Node owner) {
         this.owner = owner;
@@ -58,7 +59,7 @@ public final class StoredHandles {
     }
 
     /** Has bytes copied out, and returns the resources that they can stand for, by their values on the device. */
-    public Map<Long, List<Owned>> read(Runnable copy) {
+    public Map<Long, List<Resource>> read(Runnable copy) {
         return Locks.get(lock, () -> {
             copy.run();
             return byValue;

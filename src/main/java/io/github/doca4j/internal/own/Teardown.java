@@ -5,6 +5,7 @@ import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaException;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.PeerLostException;
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.base.Locks;
 import io.github.doca4j.internal.base.Settings;
@@ -101,8 +102,8 @@ public final class Teardown {
     }
 
     /** Finishes a new resource, and closes it if that fails. */
-    public static <T extends Owned> T closingOnFailure(T resource, Runnable finish) {
-        return building(resource.node, () -> {
+    public static <T extends Resource> T closingOnFailure(T resource, Runnable finish) {
+        return building(Internals.node(resource), () -> {
             finish.run();
             return resource;
         });

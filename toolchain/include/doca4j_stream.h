@@ -13,7 +13,7 @@
 #include <doca_dpa_dev_buf.h>
 #include <dpaintrin.h>
 
-#define DOCA4J_STREAM_VERSION 1
+#define DOCA4J_STREAM_VERSION 2
 #define DOCA4J_STREAM_LINE 64
 
 /* __dpa_thread_time() is reported to count microseconds. A faster clock would only make these times shorter. */
@@ -38,6 +38,7 @@ struct doca4j_stream_control {
     uint64_t is_closing;
     _Alignas(DOCA4J_STREAM_LINE) uint64_t answered;
     uint64_t is_awake;
+    uint64_t cycles;
 };
 
 struct doca4j_stream_ring {
@@ -59,9 +60,11 @@ DOCA4J_STREAM_INLINE void doca4j_stream_tell(volatile uint64_t *word, uint64_t v
     __dpa_thread_window_writeback();
 }
 
-/* Whoever gets a reply can read what the handler has stored in the heap. */
-DOCA4J_STREAM_INLINE void doca4j_stream_tell_answered(const struct doca4j_stream_ring *ring, uint64_t answered) {
+/* Whoever gets a reply can read what the handler has stored in the heap. The cycles share the count's write-back. */
+DOCA4J_STREAM_INLINE void doca4j_stream_tell_answered(const struct doca4j_stream_ring *ring, uint64_t answered,
+                                                      uint64_t cycles) {
     __dpa_thread_memory_writeback();
+    ring->control->cycles = cycles;
     doca4j_stream_tell(&ring->control->answered, answered);
 }
 
@@ -102,7 +105,7 @@ DOCA4J_STREAM_INLINE void doca4j_stream_run(const struct doca4j_stream_settings 
         .capacity = settings->capacity,
     };
     doca4j_stream_tell(&ring.control->is_awake, 1);
-    uint64_t answered = doca4j_stream_look(&ring.control->answered);
+    uint64_t answered = doca4j_stream_look(&ring.control->answered), cycles = ring.control->cycles;
     for (uint64_t started = __dpa_thread_time(), last_busy = started;;) {
         uint64_t now = __dpa_thread_time(), submitted = doca4j_stream_look(&ring.control->submitted);
         if (ring.control->is_closing || (submitted == answered && now - last_busy >= settings->linger_microseconds)) {
@@ -111,8 +114,11 @@ DOCA4J_STREAM_INLINE void doca4j_stream_run(const struct doca4j_stream_settings 
         }
         if (submitted == answered)
             continue;
+        /* Each execution unit has a counter of its own, so only a difference within one run means anything. */
+        uint64_t cycles_before = __dpa_thread_cycles();
         answered = doca4j_stream_answer(&ring, handle, answered, submitted, now);
-        doca4j_stream_tell_answered(&ring, answered);
+        cycles += __dpa_thread_cycles() - cycles_before;
+        doca4j_stream_tell_answered(&ring, answered, cycles);
         last_busy = __dpa_thread_time();
         if (last_busy - started > DOCA4J_STREAM_RUN_MICROSECONDS) {
             /* A new run resets the watchdog. doca_dpa_dev_thread_retrigger would need DOCA 3.5. */

@@ -67,6 +67,31 @@ __dpa_global__ void doca4j_handler_from_the_future(uint64_t argument) {
     (void)types;
 }
 
+/* An echo on version 1 of the ring. It spells out that layout, so that it does not change with the header. */
+struct doca4j_handler_from_the_past {
+    triple request;
+    triple reply;
+    char version[1];
+};
+
+__dpa_global__ void doca4j_handler_from_the_past(uint64_t argument) {
+    const struct doca4j_handler_from_the_past *types = 0;
+    const struct {
+        uint64_t address, notification;
+        uint32_t memory, capacity;
+    } *settings = (const void *)argument;
+    char *memory = (char *)doca_dpa_dev_mmap_get_external_ptr(settings->memory, settings->address);
+    volatile uint64_t *submitted = (uint64_t *)memory, *answered = (uint64_t *)(memory + 64);
+    triple *requests = (triple *)(memory + 128);
+    triple *replies = (triple *)(memory + 128 + (settings->capacity * sizeof types->request + 63) / 64 * 64);
+    uint64_t end = doca4j_stream_look(submitted);
+    for (uint64_t next = doca4j_stream_look(answered); next < end; next++)
+        replies[next % settings->capacity] = requests[next % settings->capacity];
+    __dpa_thread_window_writeback();
+    doca4j_stream_tell(answered, end);
+    doca_dpa_dev_thread_reschedule();
+}
+
 __dpa_rpc__ uint64_t occupy(uint64_t microseconds) {
     for (uint64_t start = __dpa_thread_time(); __dpa_thread_time() - start < microseconds;)
         continue;

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.base.Logs;
+import io.github.doca4j.internal.base.PeriodicEvents;
 import io.github.doca4j.internal.call.Caller;
 import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.context.Context;
@@ -241,6 +242,17 @@ public final class Dpa extends Resource {
     }
 
     /**
+     * {@return a snapshot of the context, for which each launch is a piece of work} A launch waits for room when it has to
+     * wait on the host, for hardware threads or for another call. An extension gives the figures of its base.
+     */
+    public Statistics statistics() {
+        // Asked first, so that the launches which a fault has ended are counted as failed.
+        boolean hasFaulted = context.faults().observe();
+        return new Statistics(
+                caller.launches().statistics(), context.heapInUse().bytes(), hasFaulted);
+    }
+
+    /**
      * Waits until the log lines and traces that DOCA has written so far are delivered, which also happens by itself. It
      * gives up on a listener that spends a second on one record, since that may be waiting for the caller.
      */
@@ -252,6 +264,36 @@ public final class Dpa extends Resource {
     protected String details() {
         return app.name() + " on " + device.info().ibName() + (base == null ? "" : ", extends " + Internals.name(base))
                 + (context.faults().hasFaulted() ? ", faulted" : "");
+    }
+
+    /** A snapshot of a context. */
+    public static final class Statistics extends WorkStatistics {
+        private final long heapBytes;
+        private final boolean hasFaulted;
+
+        private Statistics(WorkStatistics launches, long heapBytes, boolean hasFaulted) {
+            super(launches);
+            this.heapBytes = heapBytes;
+            this.hasFaulted = hasFaulted;
+        }
+
+        /** {@return the bytes of DPA heap that doca4j has allocated and not freed} DOCA does not tell what it takes itself. */
+        public long heapBytes() {
+            return heapBytes;
+        }
+
+        /**
+         * {@return whether a kernel has crashed or run past the watchdog} Unlike {@link Dpa#hasFaulted}, a snapshot only
+         * watches: closing the context still throws a fault that nothing else has reported.
+         */
+        public boolean hasFaulted() {
+            return hasFaulted;
+        }
+
+        @Override
+        protected String details() {
+            return heapBytes + " bytes of heap" + (hasFaulted ? ", faulted" : "");
+        }
     }
 
     /** The settings of a context, which DOCA takes only before it starts. */
@@ -298,8 +340,11 @@ public final class Dpa extends Resource {
                     DeviceLevels.of(logLevel == null ? Logs.kernelLevel() : logLevel),
                     words -> listener.accept(new DeviceTrace(words[0], words[1], words[2], words[3], words[4])),
                     validation == null ? null : Internals.node(validation));
-            return Context.start(
-                    options, setup -> new Dpa(setup.node(), device, app, Caller.of(setup), null, validation));
+            return Context.start(options, setup -> {
+                Dpa dpa = new Dpa(setup.node(), device, app, Caller.of(setup), null, validation);
+                setup.onCloseRun(PeriodicEvents.add(() -> new ContextEvent(setup.node(), dpa.statistics())));
+                return dpa;
+            });
         }
     }
 }

@@ -50,6 +50,7 @@ class FlightRecorderTest extends DpaTest {
         }
         return RecordingFile.readAllEvents(file).stream()
                 .filter(event -> event.getEventType().getName().startsWith("doca4j."))
+                .filter(event -> !event.getEventType().getName().endsWith("Statistics"))
                 .sorted(Comparator.comparing(RecordedEvent::getStartTime))
                 .toList();
     }

@@ -69,7 +69,7 @@ class LayersTest {
 
     /** The leaves are public types that any layer may use. They stand below all packages, so they use only each other. */
     private static int depth(String type) {
-        if (type.matches("\\.\\w+Exception|\\.DocaError|\\.dpa\\.Access")) {
+        if (type.matches("\\.\\w+Exception|\\.DocaError|\\.WorkStatistics|\\.dpa\\.Access")) {
             return PACKAGES.size();
         }
         // Resource is the public face of the ownership graph, so it stands in that layer.

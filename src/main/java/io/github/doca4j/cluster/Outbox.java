@@ -1,9 +1,11 @@
 package io.github.doca4j.cluster;
 
+import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.own.Failure;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.internal.work.Pending;
 import io.github.doca4j.internal.work.Source;
+import io.github.doca4j.internal.work.Tally;
 import java.net.ProtocolException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -27,13 +29,17 @@ final class Outbox extends Source<Pending> {
     /** Telling the other end what has arrived is work too, so that an exit does not leave that end in doubt. */
     private @Nullable Pending owedReceipt;
 
-    Outbox(Setup setup, Changes changes) {
-        super(setup, changes.lock, "peer");
+    Outbox(Setup setup, Changes changes, Tally tally) {
+        super(setup, changes.lock, "peer", tally);
         this.changes = changes;
     }
 
-    /** {@return false if the other end has no room for it yet} It throws if the peer takes no more. */
-    boolean offer(byte[] message) {
+    /** {@return false if the other end has no room for the message by the deadline} It throws if the peer takes no more. */
+    boolean send(byte[] message, Deadline deadline, Peer peer) {
+        return changes.await(tally.countingWait(() -> offer(message)), deadline, peer);
+    }
+
+    private boolean offer(byte[] message) {
         node.requireUsable();
         long totalWeight = sentWeight + Inbox.weightOf(message);
         if (totalWeight - latest.received() > Inbox.CAPACITY) {
@@ -41,15 +47,11 @@ final class Outbox extends Source<Pending> {
         }
         sentWeight = totalWeight;
         unwritten.add(message);
-        unconfirmed.add(new Sent(newWork(), totalWeight));
-        changes.wakeAll();
-        return true;
-    }
-
-    private Pending newWork() {
         Pending work = new Pending(this, List.of());
         accept(work);
-        return work;
+        unconfirmed.add(new Sent(work, totalWeight));
+        changes.wakeAll();
+        return true;
     }
 
     boolean hasUnwritten() {
@@ -89,7 +91,13 @@ final class Outbox extends Source<Pending> {
 
     void oweReceipt() {
         if (owedReceipt == null) {
-            owedReceipt = newWork();
+            owedReceipt = new Pending(this, List.of()) {
+                @Override
+                protected boolean isCounted() {
+                    return false;
+                }
+            };
+            accept(owedReceipt);
         }
     }
 

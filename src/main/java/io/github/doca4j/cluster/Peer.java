@@ -15,6 +15,7 @@ import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeSpec;
 import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.work.Tally;
 import io.github.doca4j.rdma.ConnectionDescriptor;
 import io.github.doca4j.rdma.RdmaConnection;
 import java.net.InetSocketAddress;
@@ -42,23 +43,23 @@ public final class Peer extends Resource {
     private final Outbox outbox;
     private final Link link;
 
-    private Peer(Setup setup, Wire wire, Duration longestSilence, @Nullable Runnable freePlace) {
+    private Peer(Setup setup, Wire wire, Duration longestSilence, Tally tally, @Nullable Runnable freePlace) {
         super(setup.node(), 0);
         node = setup.node();
         this.wire = wire;
         this.longestSilence = longestSilence;
         isOfListener = freePlace != null;
         ties = new Ties(setup, requireNonNullElse(freePlace, () -> {}));
-        outbox = new Outbox(setup, changes);
+        outbox = new Outbox(setup, changes, tally);
         link = new Link(wire, changes, inbox, outbox, longestSilence, this::lose);
         setup.onCloseRun(link::sayGoodbye);
         setup.afterClose(link::finish);
     }
 
     /** @param freePlace gives its place back to its listener, and is null for the end that has connected */
-    static Peer over(Wire wire, Node parent, Duration longestSilence, @Nullable Runnable freePlace) {
+    static Peer over(Wire wire, Node parent, Duration longestSilence, Tally tally, @Nullable Runnable freePlace) {
         return new NodeSpec("Peer", List.of(parent)).withOwnLock().create(setup -> {
-            Peer peer = new Peer(setup, wire, longestSilence, freePlace);
+            Peer peer = new Peer(setup, wire, longestSilence, tally, freePlace);
             peer.link.start();
             return peer;
         });
@@ -77,7 +78,7 @@ public final class Peer extends Resource {
         Duration longestSilence = Link.longestSilence();
         Wire wire = Dialer.dial(address, security, Deadline.after(timeout));
         try {
-            return over(wire, parent, longestSilence, null);
+            return over(wire, parent, longestSilence, new Tally(), null);
         } catch (RuntimeException | Error failure) {
             wire.close();
             throw failure;
@@ -167,8 +168,7 @@ public final class Peer extends Resource {
             throw new IllegalArgumentException(
                     "A message to a peer has at most 64 KiB, not " + message.length + " bytes. Move data by RDMA.");
         }
-        byte[] copy = message.clone();
-        if (!changes.await(() -> outbox.offer(copy), deadline, this)) {
+        if (!outbox.send(message.clone(), deadline, this)) {
             throw new DocaTimeoutException(this + " had no room for a message within " + deadline
                     + ", since it has 1 MiB still to receive. Check that it receives, and send the message again.");
         }

@@ -6,14 +6,17 @@ import io.github.doca4j.DocaException;
 import io.github.doca4j.PeerLostException;
 import io.github.doca4j.Resource;
 import io.github.doca4j.Scope;
+import io.github.doca4j.WorkStatistics;
 import io.github.doca4j.internal.base.Daemons;
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.base.Logs;
+import io.github.doca4j.internal.base.PeriodicEvents;
 import io.github.doca4j.internal.base.Sizes;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeSpec;
 import io.github.doca4j.internal.own.Setup;
+import io.github.doca4j.internal.work.Tally;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -28,6 +31,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -49,6 +53,8 @@ public final class PeerListener extends Resource {
     private final Lobby lobby = new Lobby(longestSilence);
     private final Thread acceptor = Daemons.unstarted("peer-listener", this::acceptAll);
     private final Set<Thread> handlers = ConcurrentHashMap.newKeySet();
+    private final Tally messages = new Tally();
+    private final AtomicLong turnedAway = new AtomicLong();
 
     private PeerListener(
             Setup setup, InetSocketAddress wanted, PeerSecurity security, int maxPeers, Consumer<Peer> handler) {
@@ -61,6 +67,7 @@ public final class PeerListener extends Resource {
         server = bind(setup, wanted);
         address = new InetSocketAddress(wanted.getAddress(), server.getLocalPort());
         setup.afterClose(this::awaitThreads);
+        setup.onCloseRun(PeriodicEvents.add(() -> new ListenerEvent(node, statistics())));
     }
 
     /**
@@ -108,6 +115,11 @@ public final class PeerListener extends Resource {
         return maxPeers - places.availablePermits();
     }
 
+    /** {@return a snapshot of the listener, for which each message that is sent to one of its peers is a piece of work} */
+    public Statistics statistics() {
+        return new Statistics(messages.read(), peerCount(), turnedAway.get());
+    }
+
     private void acceptAll() {
         while (!server.isClosed()) {
             try {
@@ -151,6 +163,7 @@ public final class PeerListener extends Resource {
             lobby.leave(client);
             return seat(wire);
         } catch (IOException | GeneralSecurityException | RuntimeException e) {
+            turnedAway.incrementAndGet();
             String reason = client.isClosed() ? "it did not greet in time." : Refusals.explain(e, security);
             if (lobby.holds(client)) {
                 Wire.hangUpGently(client);
@@ -173,7 +186,7 @@ public final class PeerListener extends Resource {
             }
         };
         try {
-            return Peer.over(wire, node, longestSilence, freePlace);
+            return Peer.over(wire, node, longestSilence, messages, freePlace);
         } catch (RuntimeException | Error failure) {
             wire.close();
             freePlace.run();
@@ -211,5 +224,32 @@ public final class PeerListener extends Resource {
     @Override
     protected String details() {
         return Wire.describe(address) + ", " + security + ", " + peerCount() + " of " + maxPeers + " peers";
+    }
+
+    /** A snapshot of a listener. */
+    public static final class Statistics extends WorkStatistics {
+        private final int peers;
+        private final long turnedAway;
+
+        private Statistics(WorkStatistics messages, int peers, long turnedAway) {
+            super(messages);
+            this.peers = peers;
+            this.turnedAway = turnedAway;
+        }
+
+        /** {@return how many of the listener's peers are open, or have only just been lost} */
+        public int peers() {
+            return peers;
+        }
+
+        /** {@return how many clients were not let in, because the listener was full or they did not prove themselves} */
+        public long turnedAway() {
+            return turnedAway;
+        }
+
+        @Override
+        protected String details() {
+            return peers + " peers, " + turnedAway + " turned away";
+        }
     }
 }

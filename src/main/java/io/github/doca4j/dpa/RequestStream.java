@@ -8,6 +8,8 @@ import io.github.doca4j.DocaInterruptedException;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Resource;
+import io.github.doca4j.WorkStatistics;
+import io.github.doca4j.internal.base.PeriodicEvents;
 import io.github.doca4j.internal.context.Context;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Setup;
@@ -16,6 +18,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +60,7 @@ public final class RequestStream<Q extends Record, R extends Record> extends Res
                         capacity, handler.request().byteSize(), handler.reply().byteSize()),
                 settings.linger);
         calls = new StreamCalls(setup, thread);
+        setup.onCloseRun(PeriodicEvents.add(() -> new StreamEvent(setup.node(), handler.name(), statistics())));
     }
 
     /**
@@ -147,9 +151,37 @@ public final class RequestStream<Q extends Record, R extends Record> extends Res
         return capacity;
     }
 
+    /**
+     * {@return a snapshot of the stream, for which each request is a piece of work} A request is accepted once it is in
+     * the ring, so the ring is full when {@link #capacity} requests are in flight.
+     */
+    public Statistics statistics() {
+        return calls.snapshot(handler.countsCycles());
+    }
+
     @Override
     protected String details() {
         return handler.name() + ", " + handler.request() + " to " + handler.reply() + ", " + capacity + " slots";
+    }
+
+    /** A snapshot of a stream. */
+    public static final class Statistics extends WorkStatistics {
+        private final @Nullable HandlerCycles cycles;
+
+        Statistics(long accepted, long finished, long failed, long waitsForRoom, @Nullable HandlerCycles cycles) {
+            super(accepted, finished, failed, waitsForRoom);
+            this.cycles = cycles;
+        }
+
+        /** {@return what the finished requests have cost the DPA} It is empty if the app has version 1 of the ring. */
+        public Optional<HandlerCycles> cycles() {
+            return Optional.ofNullable(cycles);
+        }
+
+        @Override
+        protected String details() {
+            return cycles == null ? "" : cycles.toString();
+        }
     }
 
     /**

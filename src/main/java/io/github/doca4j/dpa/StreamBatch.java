@@ -30,6 +30,8 @@ final class StreamBatch extends Pending {
     /** Whether its caller stays for the replies. */
     private boolean staysForReplies;
 
+    private boolean hasFoundNoRoom;
+
     StreamBatch(StreamCalls calls, StreamRing ring, List<Node> held) {
         super(calls, held);
         this.calls = calls;
@@ -45,6 +47,13 @@ final class StreamBatch extends Pending {
         first = ring.submitted();
         sent = 0;
         received = 0;
+        hasFoundNoRoom = false;
+    }
+
+    /** A stream's statistics count requests and not batches, and the ring has those counts. */
+    @Override
+    protected boolean isCounted() {
+        return false;
     }
 
     @Override
@@ -57,6 +66,10 @@ final class StreamBatch extends Pending {
         long before = sent + received;
         if (sent < count && !hasFailed) {
             sent += ring.put(requests, sent, count - sent);
+            if (sent < count && !hasFoundNoRoom) {
+                hasFoundNoRoom = true;
+                calls.noteWait();
+            }
         }
         if (sent == count && staysForReplies) {
             calls.passTurn();

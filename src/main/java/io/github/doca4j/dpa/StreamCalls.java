@@ -98,6 +98,8 @@ final class StreamCalls extends Source<StreamBatch> {
         long start = System.nanoTime();
         node.requireUsable();
         if (!awaitTurn(allowed)) {
+            // Only a caller that waits for room keeps the turn for long.
+            noteWait();
             throw timedOut(timeout, count, 0, 0);
         }
         StreamBatch batch = null;
@@ -163,6 +165,24 @@ final class StreamCalls extends Source<StreamBatch> {
         });
     }
 
+    void noteWait() {
+        tally.noteWait();
+    }
+
+    /** {@return the figures of the ring} They take no lock that a caller holds, and make no DOCA call. */
+    RequestStream.Statistics snapshot(boolean hasCycles) {
+        StreamRing.Progress progress = ring.progress();
+        long answered = progress.answered();
+        // The thread can answer a request in the moment before its caller has counted it.
+        long accepted = Math.max(ring.submitted(), answered);
+        return new RequestStream.Statistics(
+                accepted,
+                answered,
+                progress.isFinal() ? accepted - answered : 0,
+                tally.read().waitsForRoom(),
+                hasCycles ? new HandlerCycles(progress.cycles(), answered) : null);
+    }
+
     void lookForFailure(StreamBatch batch) {
         tryProgress(batch, true);
     }
@@ -226,6 +246,7 @@ final class StreamCalls extends Source<StreamBatch> {
     @Override
     protected void failAll(Failure failure) {
         stopped = failure;
+        ring.freeze();
         left.clear();
         super.failAll(failure);
     }

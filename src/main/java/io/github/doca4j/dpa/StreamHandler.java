@@ -9,8 +9,9 @@ import java.lang.reflect.RecordComponent;
 import java.util.List;
 
 /** What {@code DOCA4J_STREAM_HANDLER} has put in an app for one C function, checked against two records. */
-record StreamHandler<Q extends Record, R extends Record>(String name, StructType<Q> request, StructType<R> reply) {
-    private static final int VERSION = 1;
+record StreamHandler<Q extends Record, R extends Record>(
+        String name, long version, StructType<Q> request, StructType<R> reply) {
+    private static final int VERSION = 2;
 
     static <Q extends Record, R extends Record> StreamHandler<Q, R> find(
             AppImage app, String name, Class<Q> request, Class<R> reply) {
@@ -32,7 +33,7 @@ record StreamHandler<Q extends Record, R extends Record>(String name, StructType
                             .formatted(name, version, VERSION));
         }
         return new StreamHandler<>(
-                name, match(description, "request", request, name), match(description, "reply", reply, name));
+                name, version, match(description, "request", request, name), match(description, "reply", reply, name));
     }
 
     private static CType field(CType struct, String name) {
@@ -68,6 +69,11 @@ record StreamHandler<Q extends Record, R extends Record>(String name, StructType
                 requireNoResource(component.getType());
             }
         }
+    }
+
+    /** {@return whether its thread reports cycles, which version 1 of the ring has no word for} */
+    boolean countsCycles() {
+        return version > 1;
     }
 
     /** {@return the function of its DPA thread} */

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The host memory of a stream, as {@code doca4j_stream.h} lays it out. Requests are numbered from 0, and each has the
@@ -21,6 +22,7 @@ final class StreamRing {
     private static final long IS_CLOSING = 8;
     private static final long ANSWERED = LINE;
     private static final long IS_AWAKE = LINE + 8;
+    private static final long CYCLES = LINE + 16;
     private static final long REQUESTS = 2 * LINE;
 
     record Layout(int capacity, long requestBytes, long replyBytes) {
@@ -38,6 +40,9 @@ final class StreamRing {
         }
     }
 
+    /** What the thread has done so far. The cycles stay 0 in a ring of version 1. */
+    record Progress(long answered, long cycles, boolean isFinal) {}
+
     private final MemorySegment memory;
     private final int capacity;
     private final long requestBytes;
@@ -51,6 +56,9 @@ final class StreamRing {
     private long released;
 
     private volatile long submitted;
+
+    /** Guarded by this. */
+    private @Nullable Progress last;
 
     StreamRing(MemorySegment memory, Layout layout) {
         this.memory = memory;
@@ -76,6 +84,21 @@ final class StreamRing {
 
     boolean isAwake() {
         return (long) WORD.getAcquire(memory, IS_AWAKE) != 0;
+    }
+
+    synchronized Progress progress() {
+        return last != null ? last : readProgress(false);
+    }
+
+    /** Keeps the progress so far for good, once no more replies will be taken or before the memory is freed. */
+    synchronized void freeze() {
+        if (last == null) {
+            last = readProgress(true);
+        }
+    }
+
+    private Progress readProgress(boolean isFinal) {
+        return new Progress(answered(), (long) WORD.getAcquire(memory, CYCLES), isFinal);
     }
 
     /** Has the thread end its run after the batch that it is in. */

@@ -65,6 +65,7 @@ final class StreamThread {
                 .touchingNoDevice()
                 .create(setup -> {
                     setup.onQuiesce(this::awaitLastRun);
+                    setup.onCloseRun(ring::freeze);
                     return setup.node();
                 });
         parts = List.of(stream, lastRun);

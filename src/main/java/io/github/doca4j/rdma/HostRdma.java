@@ -16,8 +16,10 @@ import io.github.doca4j.Device;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.Resource;
 import io.github.doca4j.Scope;
+import io.github.doca4j.WorkStatistics;
 import io.github.doca4j.dpa.Access;
 import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.base.PeriodicEvents;
 import io.github.doca4j.internal.base.Sizes;
 import io.github.doca4j.internal.net.Devices;
 import io.github.doca4j.internal.net.Permissions;
@@ -53,13 +55,14 @@ public final class HostRdma extends Resource {
     private final MemorySegment rdma;
     private final Registrations registrations;
 
-    private HostRdma(Node node, Device device, TaskQueue queue) {
-        super(node, 0);
-        this.node = node;
+    private HostRdma(Setup setup, Device device, TaskQueue queue) {
+        super(setup.node(), 0);
+        node = setup.node();
         this.device = device;
         this.queue = queue;
         rdma = queue.rdma;
         registrations = new Registrations(node, Internals.node(device), queue);
+        setup.onCloseRun(PeriodicEvents.add(() -> new HostRdmaEvent(node, statistics())));
     }
 
     /** {@return a builder for a context on the device} On the DPU's Arm side, that must be an SF. */
@@ -207,9 +210,34 @@ public final class HostRdma extends Resource {
         return word;
     }
 
+    /** {@return a snapshot of the context, for which each operation other than a receive is a piece of work} */
+    public Statistics statistics() {
+        return new Statistics(queue.statistics(), queue.postedReceives());
+    }
+
     @Override
     protected String details() {
         return queue.connections.toString();
+    }
+
+    /** A snapshot of an RDMA context on the CPU. */
+    public static final class Statistics extends WorkStatistics {
+        private final int postedReceives;
+
+        private Statistics(WorkStatistics operations, int postedReceives) {
+            super(operations);
+            this.postedReceives = postedReceives;
+        }
+
+        /** {@return how many receives wait for a message} With none, the sends of peers have to wait. */
+        public int postedReceives() {
+            return postedReceives;
+        }
+
+        @Override
+        protected String details() {
+            return postedReceives + " posted receives";
+        }
     }
 
     /** The settings of an RDMA context on the CPU. */
@@ -297,7 +325,7 @@ public final class HostRdma extends Resource {
             Node on = Internals.node(device);
             return new NodeSpec("HostRdma", List.of(on))
                     .withOwnLock()
-                    .create(setup -> new HostRdma(setup.node(), device, new TaskQueue(setup, on, settings, limits)));
+                    .create(setup -> new HostRdma(setup, device, new TaskQueue(setup, on, settings, limits)));
         }
     }
 }

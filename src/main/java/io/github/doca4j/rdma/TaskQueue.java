@@ -42,6 +42,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -104,7 +106,8 @@ final class TaskQueue extends Source<TaskQueue.Unfinished<?>> {
     /** Registered words that no atomic task is using for its result. */
     private final Deque<MemorySegment> freeResults = new ArrayDeque<>();
 
-    private int receives;
+    /** It changes under the lock, and statistics read it without. */
+    private final AtomicInteger receives = new AtomicInteger();
 
     TaskQueue(Setup setup, Node device, ContextSettings settings, Limits limits) {
         super(setup, setup.node().lock(), "rdma");
@@ -176,8 +179,12 @@ final class TaskQueue extends Source<TaskQueue.Unfinished<?>> {
         return kind == TaskKind.RECEIVE ? limits.receives : limits.sends;
     }
 
+    int postedReceives() {
+        return receives.get();
+    }
+
     private boolean isFull(TaskKind kind) {
-        return (kind == TaskKind.RECEIVE ? receives : unfinished.size() - receives) == size(kind);
+        return (kind == TaskKind.RECEIVE ? postedReceives() : unfinished.size() - postedReceives()) == size(kind);
     }
 
     private <T> T withRoom(TaskKind kind, Supplier<T> submit) {
@@ -192,7 +199,8 @@ final class TaskQueue extends Source<TaskQueue.Unfinished<?>> {
         }
         Deadline deadline = Deadline.after(limits.roomTimeout);
         List<T> submitted = new ArrayList<>(1);
-        if (!Wait.forCondition(node, lock, () -> hasRoom(kind) && submitted.add(submit.get()), deadline, this)) {
+        BooleanSupplier attempt = tally.countingWait(() -> hasRoom(kind) && submitted.add(submit.get()));
+        if (!Wait.forCondition(node, lock, attempt, deadline, this)) {
             throw new DocaTimeoutException(
                     "%s had no room for a %s within %s, so none was started. Its queue holds %d. %s"
                             .formatted(node, kind, deadline, size(kind), kind.adviceOnTimeout()));
@@ -225,7 +233,9 @@ final class TaskQueue extends Source<TaskQueue.Unfinished<?>> {
         }
         Unfinished<T> work = new Unfinished<>(this, task, result);
         unfinished.put(task.pointer(), work);
-        receives += work.isOffer() ? 1 : 0;
+        if (work.isOffer()) {
+            receives.incrementAndGet();
+        }
         accept(work);
         return new Transfer<>(work);
     }
@@ -256,7 +266,9 @@ final class TaskQueue extends Source<TaskQueue.Unfinished<?>> {
     /** @param release takes the task if it has succeeded */
     private void finish(Outcome<Received> outcome, Consumer<Task> release) {
         Unfinished<?> ended = requireNonNull(unfinished.remove(outcome.task()));
-        receives -= ended.isOffer() ? 1 : 0;
+        if (ended.isOffer()) {
+            receives.decrementAndGet();
+        }
         if (outcome.status() == 0) {
             release.accept(ended.task);
             ended.succeed(outcome);

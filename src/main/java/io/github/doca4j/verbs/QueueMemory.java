@@ -6,6 +6,8 @@ import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_memset;
 import static io.github.doca4j.raw.doca_umem_h.doca_umem_dpa_create;
 
 import io.github.doca4j.dpa.Access;
+import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.context.HeapInUse;
 import io.github.doca4j.internal.net.Permissions;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.raw.doca_umem_h;
@@ -38,6 +40,9 @@ final class QueueMemory {
     /** {@return a umem over new, zeroed heap; both go with the node} */
     static MemorySegment create(Setup setup, MemorySegment dpa, long bytes) {
         long address = setup.out("doca_dpa_mem_alloc", out -> doca_dpa_mem_alloc(dpa, bytes, out));
+        HeapInUse heap = Context.of(setup.node()).heapInUse();
+        heap.count(bytes);
+        setup.onCloseRun(() -> heap.count(-bytes));
         setup.onCloseUnlessFaulted("doca_dpa_mem_free", () -> doca_dpa_mem_free(dpa, address));
         setup.check("doca_dpa_memset", doca_dpa_memset(dpa, address, 0, bytes));
         int access = Permissions.mask(List.of(Access.REMOTE_READ, Access.REMOTE_WRITE, Access.REMOTE_ATOMIC));

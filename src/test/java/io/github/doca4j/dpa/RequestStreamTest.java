@@ -263,7 +263,7 @@ class RequestStreamTest extends DpaTest {
         assertRefused(
                 IllegalArgumentException.class,
                 () -> RequestStream.builder(dpa, "occupy", Order.class, Receipt.class),
-                "no stream handler occupy; it has [from_the_future, place, take_order]",
+                "no stream handler occupy; it has [from_the_future, from_the_past, place, take_order]",
                 "DOCA4J_STREAM_HANDLER(occupy,");
         assertRefused(
                 IllegalArgumentException.class,
@@ -282,7 +282,7 @@ class RequestStreamTest extends DpaTest {
         assertRefused(
                 IllegalArgumentException.class,
                 () -> RequestStream.builder(dpa, "from_the_future", Bytes.class, Bytes.class),
-                "version 2",
+                "version 3",
                 "Upgrade doca4j");
         assertThat(dpa.app().functions()).extracting(DpaFunction::name).containsExactly("occupy");
     }

@@ -16,6 +16,7 @@ import io.github.doca4j.Launch;
 import io.github.doca4j.LaunchChain;
 import io.github.doca4j.Launched;
 import io.github.doca4j.MissingFunctionException;
+import io.github.doca4j.PeerLostException;
 import io.github.doca4j.Resource;
 import io.github.doca4j.Scope;
 import io.github.doca4j.SyncEvent;
@@ -148,7 +149,7 @@ final class World {
             return true;
         } catch (NotCarriedOut | MissingFunctionException expected) {
             return false;
-        } catch (IllegalStateException | IllegalArgumentException refusal) {
+        } catch (IllegalStateException | PeerLostException | IllegalArgumentException refusal) {
             assertThat(refusal)
                     .hasMessageFindingMatch("closed|unrelated|stopped|must outlive|cannot be extended|one C type"
                             + "|Nothing can trigger|Kernels cannot use|has no RDMA|event channel");

@@ -21,7 +21,7 @@ public final class Span {
     }
 
     /** Touching an event class starts much of JFR, which takes longer than all of doca4j's start. This does not. */
-    private static boolean mayRecord() {
+    static boolean mayRecord() {
         return HAS_JFR && FlightRecorder.isInitialized();
     }
 

@@ -69,7 +69,7 @@ public final class Context implements NodeGroup {
             Consumer<long[]> traces,
             @Nullable Node validation) {}
 
-    private final Lock lock;
+    private final ReentrantLock lock;
     private final AppImage app;
     private final Node base;
     private final Node device;
@@ -97,7 +97,7 @@ public final class Context implements NodeGroup {
     /** Starts a context, and has the function wrap it while its node is still being built. */
     public static <T> T start(Options options, Function<Setup, T> wrap) {
         // Fair, so that a thread which makes RPCs in a loop starves no other call.
-        Lock lock = new ReentrantLock(true);
+        ReentrantLock lock = new ReentrantLock(true);
         List<Node> needs =
                 options.validation == null ? List.of(options.device) : List.of(options.device, options.validation);
         return new NodeSpec("Dpa", needs).withLock(lock).create(setup -> {
@@ -106,7 +106,7 @@ public final class Context implements NodeGroup {
         });
     }
 
-    private Context(Setup setup, Lock lock, Options options) {
+    private Context(Setup setup, ReentrantLock lock, Options options) {
         this.lock = lock;
         app = options.app;
         device = options.device;
@@ -215,6 +215,11 @@ public final class Context implements NodeGroup {
     /** Records the RPC that the holder of the lock is making, or with null that it has ended. */
     public void noteRpc(@Nullable String name) {
         runningRpc = name;
+    }
+
+    /** {@return whether no call holds the context} */
+    boolean isIdle() {
+        return !lock.isLocked();
     }
 
     /** Records that it is being closed under device code that will never be seen to end. */

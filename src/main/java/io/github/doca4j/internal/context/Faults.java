@@ -53,6 +53,14 @@ public final class Faults {
         return hasFaulted();
     }
 
+    /**
+     * {@return whether the device has faulted} This does not count as telling the program. DOCA cannot be asked while an RPC
+     * holds the context, which lasts for seconds on a device, so the crash file answers then.
+     */
+    public boolean observe() {
+        return poll() || (!context.isIdle() && output.crashFile() != null);
+    }
+
     @Nullable
     Failure fault(boolean asksDoca) {
         if (asksDoca) {

@@ -32,6 +32,7 @@ public final class Heap {
                     }
                     context.check(function, code);
                 });
+        inUse.count(byteSize);
         setup.onCloseUnlessFaulted("doca_dpa_mem_free", () -> inUse.free(node, address, byteSize));
         return address;
     }

@@ -9,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -34,9 +35,21 @@ public final class HeapInUse {
     /** Blocks that a struct has named before it was overwritten. They stay for one run at most, which the watchdog bounds. */
     private final Deque<Block> onceNamed = new ArrayDeque<>();
 
+    private final AtomicLong bytes = new AtomicLong();
+
     HeapInUse(Context context, Setup setup) {
         this.context = context;
         setup.onCloseUnlessFaulted("doca_dpa_mem_free", this::freeUnused);
+    }
+
+    /** {@return the bytes that are allocated, those of closed resources included until they are freed} It needs no lock. */
+    public long bytes() {
+        return context.base().isAlive() ? bytes.get() : 0;
+    }
+
+    /** Records an allocation, or with a negative size that the memory has been freed. */
+    public void count(long byteSize) {
+        bytes.addAndGet(byteSize);
     }
 
     public void noteStarted(Node thread) {
@@ -53,17 +66,22 @@ public final class HeapInUse {
     /** Frees the memory of a node, now or once no thread can use it, and returns DOCA's status. */
     int free(Node node, long address, long byteSize) {
         if (liveThreads.isEmpty() || !node.mayBeUsedUnnamed()) {
-            return free(address);
+            return free(address, byteSize);
         }
         (node.isExposed() ? exposed : onceNamed).add(new Block(address, byteSize, startedThreads, System.nanoTime()));
         return 0;
     }
 
     /** What device code may still reach goes with the context. */
-    private int free(long address) {
-        return context.isEndingUnderWork() || context.faults().hasFaulted()
-                ? 0
-                : doca_dpa_mem_free(context.base().pointer(), address);
+    private int free(long address, long byteSize) {
+        if (context.isEndingUnderWork() || context.faults().hasFaulted()) {
+            return 0;
+        }
+        int code = doca_dpa_mem_free(context.base().pointer(), address);
+        if (code == 0) {
+            count(-byteSize);
+        }
+        return code;
     }
 
     /** {@return DOCA's status for the first block that it refuses, or 0} */
@@ -76,7 +94,7 @@ public final class HeapInUse {
 
     private int freeWhile(Deque<Block> blocks, Predicate<Block> isUnused) {
         for (; !blocks.isEmpty() && isUnused.test(blocks.getFirst()); blocks.removeFirst()) {
-            int code = free(blocks.getFirst().address);
+            int code = free(blocks.getFirst().address, blocks.getFirst().byteSize);
             if (code != 0) {
                 return code;
             }
@@ -96,12 +114,12 @@ public final class HeapInUse {
 
     /** {@return what it keeps and why, for a failed allocation, or an empty string} */
     String explain() {
-        long bytes = Stream.concat(exposed.stream(), onceNamed.stream())
+        long kept = Stream.concat(exposed.stream(), onceNamed.stream())
                 .mapToLong(Block::byteSize)
                 .sum();
-        return bytes == 0 || liveThreads.isEmpty()
+        return kept == 0 || liveThreads.isEmpty()
                 ? ""
                 : "Closed buffers still hold %s bytes, because %s may know their addresses. Stop that thread, or pass buffers themselves in place of their address()."
-                        .formatted(bytes, liveThreads.firstEntry().getKey());
+                        .formatted(kept, liveThreads.firstEntry().getKey());
     }
 }

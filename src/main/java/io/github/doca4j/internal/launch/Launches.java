@@ -220,6 +220,7 @@ public final class Launches extends Source<Submission> {
     private void keepOnHost(Submission launch, Arguments arguments, boolean hadContext) {
         launch.arguments = arguments;
         acceptInOrder(launch);
+        tally.noteWait();
         onHost.add(launch);
         if (!hadContext) {
             hasMissedContext = true;

@@ -3,6 +3,8 @@ package io.github.doca4j.internal.sdk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.doca4j.internal.base.Daemons;
+import io.github.doca4j.internal.base.Logs;
+import io.github.doca4j.internal.base.PeriodicEvents;
 import io.github.doca4j.internal.libc.libc_h;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -75,6 +77,16 @@ final class Tail {
                     quietPolls = 0;
                 }
             }
+            scheduleFlightEvents();
+        }
+    }
+
+    /** This thread does so because no other wakes regularly for as long as a Doca is open. */
+    private static void scheduleFlightEvents() {
+        try {
+            PeriodicEvents.scheduleIfRecording();
+        } catch (RuntimeException | LinkageError refused) {
+            HostLog.report(() -> Logs.library().warn("Flight recordings will lack a resource's statistics", refused));
         }
     }
 

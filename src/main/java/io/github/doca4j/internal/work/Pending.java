@@ -57,6 +57,11 @@ public class Pending implements Wait.Goal {
         return false;
     }
 
+    /** {@return whether the statistics of its source count it as one piece of work} */
+    protected boolean isCounted() {
+        return !isOffer();
+    }
+
     /** Makes it new, for a source that uses one object for work that no caller can keep. */
     void reset() {
         failure = null;
@@ -89,6 +94,9 @@ public class Pending implements Wait.Goal {
         }
         if (reason != null && !isOffer()) {
             owner().keepForClose(reason);
+        }
+        if (isInFlight && isCounted()) {
+            source.tally.noteOutcome(reason != null);
         }
         failure = reason;
         isDone = true;

@@ -2,6 +2,7 @@ package io.github.doca4j.internal.work;
 
 import io.github.doca4j.DeviceFaultException;
 import io.github.doca4j.DocaException;
+import io.github.doca4j.WorkStatistics;
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.base.Locks;
 import io.github.doca4j.internal.own.Failure;
@@ -31,6 +32,8 @@ public abstract class Source<W extends Pending> implements InFlight {
     /** Guards the work. Nobody holds it through a user's RPC, and users' code never runs under it. */
     protected final Lock lock;
 
+    protected final Tally tally;
+
     final Poller poller;
 
     // Oldest first.
@@ -44,8 +47,14 @@ public abstract class Source<W extends Pending> implements InFlight {
      *
      * @param threadName for its {@link Poller}
      */
-    @SuppressWarnings("this-escape") // Nothing can close the node before it is built.
     protected Source(Setup setup, Lock lock, String threadName) {
+        this(setup, lock, threadName, new Tally());
+    }
+
+    /** @param tally counts its work, together with that of other sources */
+    @SuppressWarnings("this-escape") // Nothing can close the node before it is built.
+    protected Source(Setup setup, Lock lock, String threadName, Tally tally) {
+        this.tally = tally;
         node = setup.node();
         this.lock = lock;
         poller = new Poller(this, threadName);
@@ -117,6 +126,9 @@ public abstract class Source<W extends Pending> implements InFlight {
         }
         last = added;
         count++;
+        if (added.isCounted()) {
+            tally.noteAccepted();
+        }
     }
 
     final void release(Pending work) {
@@ -142,6 +154,14 @@ public abstract class Source<W extends Pending> implements InFlight {
     /** {@return how many pieces are in flight} It needs no lock. */
     protected final int count() {
         return count;
+    }
+
+    /** {@return the counts of its work} Work for which nobody waits is seen to end here, unless the source is in use. */
+    public final WorkStatistics statistics() {
+        if (count > 0 && node.isOpen()) {
+            tryProgress(null, false);
+        }
+        return tally.read();
     }
 
     /** {@return a copy of the work in flight, oldest first} The lock is held. */

@@ -12,7 +12,7 @@ final class Manual {
     private Manual() {}
 
     static Stream<Path> pages() {
-        return Stream.concat(Stream.of(Path.of("README.md")), files("docs", ".md").stream());
+        return Stream.concat(Stream.of(Path.of("README.md"), Path.of("CHANGELOG.md")), files("docs", ".md").stream());
     }
 
     /** The examples that have a main method. */

@@ -47,7 +47,7 @@ class PagesTest {
                         examples,
                         kernels,
                         Manual.files("docs/spark", ".java"),
-                        Manual.files("src/main/java/io/github/doca4j/cli", "Demo.java"),
+                        Manual.files("src/main/java/io/github/doca4j/demo", "Demo.java"),
                         Manual.files("dpa-src", ".c"),
                         Manual.files("dpa-src", ".h"),
                         Manual.files("src/test", ".c"),

@@ -10,6 +10,7 @@ public final class Settings {
     public static final String BACKEND = "doca4j.backend";
     public static final String HOME = "doca4j.home";
     public static final String CACHE = "doca4j.cache";
+    public static final String CACHE_LIMIT = "doca4j.cache.limit.mib";
     public static final String CLOSE_TIMEOUT = "doca4j.close.timeout.ms";
     public static final String LAUNCH_THREADS = "doca4j.launch.threads";
     public static final String PEER_TIMEOUT = "doca4j.peer.timeout.ms";

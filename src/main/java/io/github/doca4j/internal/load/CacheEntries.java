@@ -22,7 +22,6 @@ import java.util.Set;
  * dropped there.
  */
 public final class CacheEntries {
-    private static final String LIMIT = "doca4j.cache.limit.mib";
     private static final int DEFAULT_MEBIBYTES = 1024;
     private static final int BLOCK_BYTES = 4096;
 
@@ -70,7 +69,8 @@ public final class CacheEntries {
 
     /** Counts an entry that may have been written, and makes room if the cache is over its bound. */
     public void countWritten(Path entry) {
-        long limit = (long) Settings.number(LIMIT, 0, "mebibytes").orElse(DEFAULT_MEBIBYTES) << 20;
+        long limit =
+                (long) Settings.number(Settings.CACHE_LIMIT, 0, "mebibytes").orElse(DEFAULT_MEBIBYTES) << 20;
         try {
             if (add(bytesOf(entry.toFile()), limit)) {
                 trim(limit);

@@ -1,6 +1,5 @@
 package io.github.doca4j.dpa;
 
-import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.internal.call.GeneratedRecord;
 import java.lang.foreign.MemorySegment;
@@ -16,7 +15,7 @@ public final class Structs {
 
     /** {@return the value whose bytes are all 0} */
     public static <R extends Record> R zero(Class<R> record) {
-        return record.cast(requireNonNull(GeneratedRecord.of(record).zero()));
+        return record.cast(GeneratedRecord.of(record).zero());
     }
 
     /** {@return whether both are of one class and have the same contents} Padding does not count. */

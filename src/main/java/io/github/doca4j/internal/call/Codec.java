@@ -4,16 +4,14 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-import static java.lang.invoke.MethodType.methodType;
 import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.app.CType;
-import io.github.doca4j.internal.base.Reflection;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Map;
@@ -35,11 +33,15 @@ public abstract class Codec {
      * @throws IllegalArgumentException with the reason, if the types do not correspond
      */
     public static Codec of(Class<?> javaType, CType type, String what) {
+        boolean isAddress = type.kind() == CType.Kind.POINTER && javaType == long.class;
+        if (Integers.isIntegral(javaType) && (type.isInteger() || isAddress)) {
+            return new Primitive(javaType, type, what);
+        }
         if (javaType == MemorySegment.class && (type.isAggregate() || type.kind() == CType.Kind.ARRAY)) {
             return new Bytes(type, what);
         }
         if (javaType.isRecord() && type.isAggregate()) {
-            return ofRecord(javaType, type, what);
+            return new RecordCodec(javaType, type, what);
         }
         if (javaType == byte[].class && type.isOpaque()) {
             return new Elements(javaType, type.asBytes(), what);
@@ -53,16 +55,6 @@ public abstract class Codec {
         }
         requireHandle(javaType, type, what);
         return new Reference(javaType, type, what);
-    }
-
-    private static Codec ofRecord(Class<?> record, CType type, String what) {
-        CType original = Origin.typeOf(record);
-        if (original != null) {
-            Origin.requireSameLayout(record, original, type);
-        }
-        return original != null && SegmentRecordCodec.suits(record)
-                ? new SegmentRecordCodec(record, type, what)
-                : new RecordCodec(record, type, what);
     }
 
     private static boolean isDeeper(Class<?> javaType, CType type) {
@@ -147,56 +139,28 @@ public abstract class Codec {
         return value;
     }
 
-    /** A record component or array element, which may be a primitive. */
-    static final class Member {
+    private static final class Primitive extends Codec {
         private final Class<?> javaType;
-        private final CType type;
-        private final String what;
-        private final @Nullable Codec codec;
-        /** From the container and an index, to the C value of a primitive or else to the object. */
-        private final MethodHandle getter;
+        private final Integers.Conversion conversion;
 
-        Member(MethodHandle getter, CType type, String what) {
-            this.javaType = getter.type().returnType();
-            this.type = type;
-            this.what = what;
-            boolean isAddress = type.kind() == CType.Kind.POINTER && javaType == long.class;
-            if (Integers.isIntegral(javaType) && (type.isInteger() || isAddress)) {
-                codec = null;
-                MethodHandle toC = Reflection.find(MethodHandles.lookup(), Integers.Conversion.class, "toC")
-                        .bindTo(Integers.conversion(javaType, type, what));
-                this.getter = MethodHandles.filterReturnValue(
-                                MethodHandles.explicitCastArguments(
-                                        getter, getter.type().changeReturnType(long.class)),
-                                toC)
-                        .asType(methodType(long.class, Object.class, int.class));
-            } else {
-                codec = of(javaType, type, what);
-                this.getter = getter.asType(methodType(Object.class, Object.class, int.class));
-            }
+        Primitive(Class<?> javaType, CType type, String what) {
+            this.javaType = javaType;
+            conversion = Integers.conversion(javaType, type, what);
         }
 
-        void write(Object container, int index, MemorySegment target, long offset, Admission admission) {
-            try {
-                if (codec == null) {
-                    store(target, offset, type, (long) getter.invokeExact(container, index));
-                } else {
-                    codec.write((Object) getter.invokeExact(container, index), target, offset, admission);
-                }
-            } catch (Throwable e) {
-                throw Reflection.unchecked(e);
-            }
+        @Override
+        public void write(@Nullable Object value, MemorySegment target, long offset, Admission admission) {
+            store(target, offset, conversion.type(), conversion.boxedToC(value));
         }
 
-        @Nullable
-        Object read(MemorySegment source, long offset, Map<Long, List<Resource>> named) {
-            return codec == null
-                    ? Integers.toJava(javaType, type, what, load(source, offset, type))
-                    : codec.read(source, offset, named);
+        @Override
+        public Object read(MemorySegment source, long offset, Map<Long, List<Resource>> named) {
+            return Integers.toJava(
+                    javaType, conversion.type(), conversion.what(), load(source, offset, conversion.type()));
         }
     }
 
-    static final class Bytes extends Codec {
+    private static final class Bytes extends Codec {
         private final CType type;
         private final String what;
 
@@ -263,7 +227,8 @@ public abstract class Codec {
         private final int length;
         private final long stride;
         private final String what;
-        private final Member element;
+        private final VarHandle access;
+        private final Codec element;
 
         Elements(Class<?> javaType, CType type, String what) {
             CType elementType = requireNonNull(type.element());
@@ -271,7 +236,8 @@ public abstract class Codec {
             this.what = what;
             length = type.length();
             stride = elementType.size();
-            element = new Member(MethodHandles.arrayElementGetter(javaType), elementType, "an element of " + what);
+            access = MethodHandles.arrayElementVarHandle(javaType);
+            element = of(javaType.getComponentType(), elementType, "an element of " + what);
         }
 
         @Override
@@ -282,7 +248,7 @@ public abstract class Codec {
                         .formatted(what, length, Array.getLength(array)));
             }
             for (int i = 0; i < length; i++) {
-                element.write(array, i, target, offset + i * stride, admission);
+                element.write(access.get(array, i), target, offset + i * stride, admission);
             }
         }
 
@@ -290,7 +256,7 @@ public abstract class Codec {
         public Object read(MemorySegment source, long offset, Map<Long, List<Resource>> named) {
             Object array = Array.newInstance(javaType.getComponentType(), length);
             for (int i = 0; i < length; i++) {
-                Array.set(array, i, element.read(source, offset + i * stride, named));
+                access.set(array, i, element.read(source, offset + i * stride, named));
             }
             return array;
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.doca4j.internal.app.CType;
 import java.math.BigInteger;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rule for Java integers as C integers. At equal width the bits pass unchanged, which is how Java carries
@@ -34,8 +35,18 @@ public final class Integers {
             return extend(signed, unusedBits, value);
         }
 
+        /** Takes a boxed primitive, or a {@link BigInteger}. */
+        long boxedToC(@Nullable Object value) {
+            return switch (Codec.present(value, what)) {
+                case BigInteger exact -> exact(exact);
+                case Boolean flag -> toC(flag ? 1 : 0);
+                case Character character -> toC(character);
+                case Object number -> toC(((Number) number).longValue());
+            };
+        }
+
         /** The exact value must fit, whatever the width. */
-        public long exact(BigInteger value) {
+        private long exact(BigInteger value) {
             if (value.compareTo(type.minimum()) < 0 || value.compareTo(type.maximum()) > 0) {
                 throw doesNotFit(value, type, what);
             }

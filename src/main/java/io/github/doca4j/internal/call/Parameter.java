@@ -2,7 +2,6 @@ package io.github.doca4j.internal.call;
 
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.context.Arguments;
-import java.math.BigInteger;
 import java.util.function.BiConsumer;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +20,7 @@ sealed interface Parameter extends BiConsumer<Object, @Nullable Object> {
 
         @Override
         public void accept(Object frame, @Nullable Object value) {
-            switch (Codec.present(value, conversion.what())) {
-                case BigInteger exact -> ((Frame) frame).set(word, conversion.exact(exact));
-                case Boolean flag -> accept(frame, flag ? 1L : 0L);
-                case Character character -> accept(frame, (long) character.charValue());
-                case Object number -> accept(frame, ((Number) number).longValue());
-            }
+            ((Frame) frame).set(word, conversion.boxedToC(value));
         }
     }
 

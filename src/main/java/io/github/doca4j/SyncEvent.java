@@ -1,11 +1,12 @@
 package io.github.doca4j;
 
 import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_get_dpa_handle;
+import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_update_add;
+import static io.github.doca4j.raw.doca_sync_event_h.doca_sync_event_update_set;
 
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.call.PassedAs;
 import io.github.doca4j.internal.context.Context;
-import io.github.doca4j.internal.context.Counter;
 import io.github.doca4j.internal.context.EventFutures;
 import io.github.doca4j.internal.context.EventSide;
 import io.github.doca4j.internal.own.Node;
@@ -58,15 +59,15 @@ public final class SyncEvent extends Resource {
 
     private final Node node;
     private final Direction direction;
-    private final Counter counter;
+
     private final EventFutures futures;
 
     private SyncEvent(Setup setup, long handle, Direction direction) {
         super(setup.node(), handle);
         node = setup.node();
         this.direction = direction;
-        counter = new Counter(node);
-        futures = new EventFutures(setup, counter);
+
+        futures = new EventFutures(setup, this::get);
     }
 
     static SyncEvent create(Node parent, Node device, Direction direction) {
@@ -111,19 +112,19 @@ public final class SyncEvent extends Resource {
     /** {@return the counter} */
     public long get() {
         requireReadable();
-        return counter.get();
+        return node.query("doca_sync_event_get", doca_sync_event_h::doca_sync_event_get);
     }
 
     /** Sets the counter of a {@link Direction#HOST_TO_DPA} event. */
     public void set(long value) {
         requirePublisher();
-        counter.set(value);
+        node.run(() -> node.check("doca_sync_event_update_set", doca_sync_event_update_set(node.pointer(), value)));
     }
 
     /** Adds to the counter of a {@link Direction#HOST_TO_DPA} event, and returns what it was before. */
     public long add(long amount) {
         requirePublisher();
-        return counter.add(amount);
+        return node.query("doca_sync_event_update_add", (event, out) -> doca_sync_event_update_add(event, amount, out));
     }
 
     /**

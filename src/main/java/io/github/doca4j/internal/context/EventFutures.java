@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The futures of one event, which are offers. It reads the counter once for all of them. */
@@ -30,10 +31,10 @@ public final class EventFutures extends Source<EventFutures.Offer> {
         }
     }
 
-    private final Counter counter;
+    private final LongSupplier counter;
 
     /** It has a lock apart from the event's, which an RPC may hold. */
-    public EventFutures(Setup setup, Counter counter) {
+    public EventFutures(Setup setup, LongSupplier counter) {
         super(setup, new ReentrantLock(), "events");
         this.counter = counter;
     }
@@ -79,7 +80,7 @@ public final class EventFutures extends Source<EventFutures.Offer> {
         if (!node.isAlive()) {
             return false;
         }
-        long seen = counter.get();
+        long seen = counter.getAsLong();
         return Locks.get(lock, () -> {
             int before = count();
             for (Offer offer : offers) {

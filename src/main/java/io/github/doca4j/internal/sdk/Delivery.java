@@ -2,13 +2,13 @@ package io.github.doca4j.internal.sdk;
 
 import io.github.doca4j.internal.base.Daemons;
 import io.github.doca4j.internal.base.Deadline;
-import io.github.doca4j.internal.base.Locks;
 import io.github.doca4j.internal.base.Logs;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,96 +27,77 @@ final class Delivery {
 
     private static final long WARNING_INTERVAL_NANOS = 1_000_000_000;
 
-    private record Batch(String lines, Consumer<String> consumer) {
-        long cost() {
-            return lines.length() + (long) BATCH_BYTES;
-        }
-    }
-
     private final String what;
 
-    /** Listeners belong to the application that asked for them, also where several share one doca4j. */
-    private final @Nullable ClassLoader loader;
+    /** It has at most one thread, which ends as soon as the backlog is empty. */
+    private final Executor executor;
 
-    private final Lock lock = new ReentrantLock();
-    private final Deque<Batch> backlog = new ArrayDeque<>();
+    private volatile @Nullable Thread thread;
+    private volatile long lastProgress;
+
+    // Batches taken and batches delivered so far. A warning of dropped lines counts as one.
+    private long accepted;
+    private final AtomicLong delivered = new AtomicLong();
+
     private long backlogBytes;
     private long dropped;
     private long lastWarning = System.nanoTime();
-    private volatile @Nullable Thread thread;
 
-    // Batches taken and batches delivered so far. A warning of dropped lines counts as one.
-    private volatile long accepted;
-    private volatile long delivered;
-
-    private volatile long lastProgress;
-
-    /** @param what names the lines, in the warning of those that were dropped */
+    /**
+     * @param what names the lines, in the warning of those that were dropped
+     * @param loader that of the application which asked for the listeners, also where several share one doca4j
+     */
     Delivery(String what, @Nullable ClassLoader loader) {
         this.what = what;
-        this.loader = loader;
-    }
-
-    /** Has each line that is not blank given to the consumer, later. It never waits for users' code. */
-    void offer(String lines, Consumer<String> consumer) {
-        Batch batch = new Batch(lines, consumer);
-        Locks.run(lock, () -> {
-            if (backlogBytes + batch.cost() > MAX_BACKLOG_BYTES) {
-                dropped += lines.lines().filter(line -> !line.isBlank()).count();
-            } else {
-                enqueue(batch);
-            }
+        executor = new ThreadPoolExecutor(0, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
+            Thread created = Daemons.unstarted("listener", work);
+            created.setContextClassLoader(loader);
+            lastProgress = System.nanoTime();
+            thread = created;
+            return created;
         });
     }
 
-    @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
-    private void enqueue(Batch batch) {
-        backlog.add(batch);
-        backlogBytes += batch.cost();
-        accepted++;
-        if (thread == null) {
-            lastProgress = System.nanoTime();
-            Thread deliverer = Daemons.unstarted("listener", this::deliverBacklog);
-            deliverer.setContextClassLoader(loader);
-            deliverer.start();
-            thread = deliverer;
+    /** Has each line that is not blank given to the consumer, later. It never waits for users' code. */
+    synchronized void offer(String lines, Consumer<String> consumer) {
+        if (backlogBytes + cost(lines) > MAX_BACKLOG_BYTES) {
+            dropped += lines.lines().filter(line -> !line.isBlank()).count();
+        } else {
+            enqueue(lines, consumer);
         }
     }
 
-    private void enqueueWarning() {
+    private static long cost(String lines) {
+        return lines.length() + (long) BATCH_BYTES;
+    }
+
+    private synchronized void enqueue(String lines, Consumer<String> consumer) {
+        backlogBytes += cost(lines);
+        accepted++;
+        executor.execute(() -> {
+            leaveBacklog(lines);
+            lines.lines().filter(line -> !line.isBlank()).forEach(line -> deliver(line, consumer));
+            delivered.incrementAndGet();
+        });
+    }
+
+    private synchronized void leaveBacklog(String lines) {
+        backlogBytes -= cost(lines);
+        if (backlogBytes == 0 || System.nanoTime() - lastWarning > WARNING_INTERVAL_NANOS) {
+            enqueueWarning();
+        }
+    }
+
+    /** {@return how many batches have been accepted, with the warning} */
+    private synchronized long enqueueWarning() {
         if (dropped > 0) {
             String warning = "Dropped " + dropped + " " + what
                     + ", which came faster than they could be delivered. Write fewer, or make their listener or appender quicker.";
             dropped = 0;
             lastWarning = System.nanoTime();
-            enqueue(new Batch(warning, Logs::warn));
+            enqueue(warning, Logs::warn);
         }
-    }
-
-    @SuppressWarnings("NonAtomicVolatileUpdate") // One thread at a time delivers.
-    private void deliverBacklog() {
-        for (Batch batch; (batch = next()) != null; delivered++) {
-            Consumer<String> consumer = batch.consumer;
-            batch.lines.lines().filter(line -> !line.isBlank()).forEach(line -> deliver(line, consumer));
-        }
-    }
-
-    private @Nullable Batch next() {
-        lock.lock();
-        try {
-            if (backlog.isEmpty() || System.nanoTime() - lastWarning > WARNING_INTERVAL_NANOS) {
-                enqueueWarning();
-            }
-            Batch batch = backlog.poll();
-            if (batch == null) {
-                thread = null;
-            } else {
-                backlogBytes -= batch.cost();
-            }
-            return batch;
-        } finally {
-            lock.unlock();
-        }
+        return accepted;
     }
 
     private void deliver(String line, Consumer<String> consumer) {
@@ -141,12 +122,9 @@ final class Delivery {
 
     /** Waits until what has been offered so far is delivered, unless that is stuck or is this thread's own work. */
     void await(Deadline deadline) {
-        long target = Locks.get(lock, () -> {
-            enqueueWarning();
-            return accepted;
-        });
+        long target = enqueueWarning();
         Deadline pauses = Deadline.after(Duration.ofNanos(deadline.remainingNanos()));
-        while (delivered < target
+        while (delivered.get() < target
                 && !Thread.currentThread().equals(thread)
                 && System.nanoTime() - lastProgress < STUCK_NANOS) {
             if (!pauses.pause()) {

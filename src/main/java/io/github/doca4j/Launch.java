@@ -4,34 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.internal.call.LaunchTypes;
 import io.github.doca4j.internal.launch.LaunchPlan;
-import io.github.doca4j.internal.launch.Submission;
 
 /** How to run a kernel: on how many threads, after what, and with which signal at its end. Immutable and reusable. */
 public final class Launch {
     /** The largest threshold that DOCA can wait for. */
     public static final int MAX_THRESHOLD = LaunchPlan.MAX_THRESHOLD;
 
-    static final LaunchTypes TYPES = new LaunchTypes() {
-        @Override
-        public Class<?> description() {
-            return Launch.class;
-        }
-
-        @Override
-        public Class<?> result() {
-            return Launched.class;
-        }
-
-        @Override
-        public LaunchPlan planOf(Object description) {
-            return ((Launch) description).plan;
-        }
-
-        @Override
-        public Object wrap(Submission launch) {
-            return new Launched(launch);
-        }
-    };
+    static final LaunchTypes TYPES =
+            new LaunchTypes(Launch.class, Launched.class, launch -> ((Launch) launch).plan, Launched::new);
 
     private final LaunchPlan plan;
 

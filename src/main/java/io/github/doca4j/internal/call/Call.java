@@ -46,7 +46,7 @@ record Call(Object target, boolean hasLeading, List<Parameter> parameters, int w
         if (result != launches.result() && result != void.class) {
             throw new IllegalArgumentException("a kernel's method returns Launched or void");
         }
-        return new Call(new KernelLaunch(function.name(), downcall, launches), hasLeading, parameters, words);
+        return new Call(new KernelLaunch(downcall, launches), hasLeading, parameters, words);
     }
 
     private static List<Parameter> match(CFunction function, MethodType given) {

@@ -4,6 +4,7 @@ import static java.lang.invoke.MethodType.methodType;
 
 import io.github.doca4j.internal.app.CFunction;
 import io.github.doca4j.internal.context.Arguments;
+import io.github.doca4j.internal.launch.Kernel;
 import io.github.doca4j.internal.sdk.VariadicFunction;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
@@ -30,25 +31,12 @@ final class Downcall {
         int call(long dpa, long key, long result, long[] words, Arguments arguments);
     }
 
-    interface OfLaunch {
-        int call(
-                long dpa,
-                long waitEvent,
-                long threshold,
-                long doneEvent,
-                long count,
-                int threads,
-                long key,
-                long[] words,
-                Arguments arguments);
-    }
-
     private final CFunction function;
     private final long key;
 
-    // A function has one of these. They have no state, so threads that race to link need no lock.
+    // A function has one of these. They never change, so threads that race to link need no lock.
     private @Nullable OfRpc rpc;
-    private @Nullable OfLaunch launch;
+    private @Nullable Kernel kernel;
 
     /** @param key the address that DOCA knows the function by */
     Downcall(CFunction function, long key) {
@@ -69,11 +57,12 @@ final class Downcall {
         return known;
     }
 
-    OfLaunch ofLaunch() {
-        OfLaunch known = launch;
+    Kernel ofKernel() {
+        Kernel known = kernel;
         if (known == null) {
-            known = (OfLaunch) link(VariadicFunction.LAUNCH, OfLaunch.class);
-            launch = known;
+            known = new Kernel(
+                    function.name(), key, (Kernel.Linked) link(VariadicFunction.LAUNCH, Kernel.Linked.class));
+            kernel = known;
         }
         return known;
     }

@@ -105,14 +105,18 @@ final class Submitter {
     }
 
     private void call(Submission launch, long waitEvent, long threshold, Sequence.Mark end, Arguments arguments) {
-        int code = launch.kernel.launch(
-                context.pointer(),
-                waitEvent,
-                threshold,
-                end.event().address(),
-                end.count(),
-                launch.plan.threads(),
-                arguments);
+        int code = launch.kernel
+                .linked()
+                .call(
+                        context.pointer(),
+                        waitEvent,
+                        threshold,
+                        end.event().address(),
+                        end.count(),
+                        launch.plan.threads(),
+                        launch.kernel.key(),
+                        arguments.words(),
+                        arguments);
         Status.check(VariadicFunction.LAUNCH.cName(), code);
     }
 

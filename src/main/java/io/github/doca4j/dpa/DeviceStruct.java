@@ -28,7 +28,7 @@ public final class DeviceStruct<R extends Record> extends Resource {
     private DeviceStruct(Setup setup, StructType<R> type) {
         super(setup.node(), Heap.allocate(setup, type.byteSize()));
         this.type = type;
-        content = new StructArray<>(type, new RecordMemory.InHeap(this), 1);
+        content = new StructArray<>(type, this, 1);
     }
 
     /**

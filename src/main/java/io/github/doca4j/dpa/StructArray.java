@@ -2,8 +2,11 @@ package io.github.doca4j.dpa;
 
 import io.github.doca4j.DeviceBuffer;
 import io.github.doca4j.DpaApp;
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.context.Context;
+import io.github.doca4j.internal.context.Heap;
 import io.github.doca4j.internal.own.Internals;
+import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.StoredHandles.Handle;
 import java.lang.foreign.MemorySegment;
 import java.util.Collections;
@@ -22,10 +25,13 @@ import java.util.Map;
  */
 public final class StructArray<R extends Record> {
     private final StructType<R> type;
-    private final RecordMemory memory;
+
+    /** {@link HostMemory}, or a resource in the DPA heap. */
+    private final Resource memory;
+
     private final int length;
 
-    StructArray(StructType<R> type, RecordMemory memory, int length) {
+    StructArray(StructType<R> type, Resource memory, int length) {
         this.type = type;
         this.memory = memory;
         this.length = length;
@@ -39,22 +45,22 @@ public final class StructArray<R extends Record> {
      *     memory is not a whole number of them
      */
     public static <R extends Record> StructArray<R> of(DeviceBuffer buffer, String struct, Class<R> record) {
-        return filling(new RecordMemory.InHeap(buffer), buffer.byteSize(), struct, record);
+        return filling(buffer, buffer.byteSize(), struct, record);
     }
 
     /** Views host memory in the same way. Reads and writes make no DOCA call, and do not wait for an RPC. */
     public static <R extends Record> StructArray<R> of(HostMemory memory, String struct, Class<R> record) {
-        return filling(new RecordMemory.OnHost(memory), memory.byteSize(), struct, record);
+        return filling(memory, memory.byteSize(), struct, record);
     }
 
     private static <R extends Record> StructArray<R> filling(
-            RecordMemory memory, long byteSize, String struct, Class<R> record) {
-        StructType<R> type = new StructType<>(memory.resource(), struct, record);
+            Resource memory, long byteSize, String struct, Class<R> record) {
+        StructType<R> type = new StructType<>(memory, struct, record);
         long stride = type.byteSize();
         if (stride == 0 || byteSize % stride != 0 || byteSize / stride > Integer.MAX_VALUE) {
             throw new IllegalArgumentException(
                     "%s is not an array of %s, which has %s bytes. Size it with DpaApp.sizeOf, or take a slice."
-                            .formatted(memory.resource(), type, stride));
+                            .formatted(memory, type, stride));
         }
         return new StructArray<>(type, memory, (int) (byteSize / stride));
     }
@@ -82,33 +88,48 @@ public final class StructArray<R extends Record> {
     private List<R> read(int index, int count) {
         long position = position(index, count);
         MemorySegment bytes = type.zeros(count);
-        return type.decode(bytes, count, memory.read(position, bytes));
+        Node node = Internals.node(memory);
+        Map<Long, List<Resource>> named = memory instanceof HostMemory host
+                ? node.storedHandles().read(() -> bytes.copyFrom(host.segment().asSlice(position, bytes.byteSize())))
+                : node.get(() -> node.storedHandles().read(() -> Heap.read(node, position, bytes)));
+        return type.decode(bytes, count, named);
     }
 
     /** Replaces the structs from the index on, or none if a record is refused. */
     public void write(int index, List<? extends R> values) {
         Object[] records = values.toArray();
         long position = position(index, records.length);
-        Context context = Context.of(memory.resource());
+        Context context = Context.of(memory);
         Map<Long, Handle> handles = new HashMap<>();
         MemorySegment bytes = type.encode(records, (resource, offset) -> {
             handles.put(position + offset, new Handle(resource, Internals.node(resource)));
             return context.admit(resource);
         });
-        memory.write(position, bytes, handles);
+        Node node = Internals.node(memory);
+        long end = position + bytes.byteSize();
+        if (!(memory instanceof HostMemory host)) {
+            node.run(() -> node.storedHandles().write(position, end, handles, () -> Heap.write(node, position, bytes)));
+        } else if (host.segment().isReadOnly()) {
+            throw new IllegalStateException("The segment of " + host + " is read-only.");
+        } else {
+            // This does without the context's lock, so that the host can answer an RPC that polls this memory.
+            MemorySegment target = host.segment().asSlice(position, bytes.byteSize());
+            node.storedHandles().write(position, end, handles, () -> target.copyFrom(bytes));
+        }
     }
 
+    /** In the DPA heap a position is an address, so that a buffer and its slices agree on it. */
     private long position(int index, int count) {
         if (index < 0 || count > length - index) {
             throw new IndexOutOfBoundsException(
                     (count == 1 ? "Index " + index + " does" : count + " structs from index " + index + " do")
                             + " not fit in " + this + ".");
         }
-        return memory.start() + index * type.byteSize();
+        return (memory instanceof HostMemory ? 0 : Internals.deviceValue(memory)) + index * type.byteSize();
     }
 
     @Override
     public String toString() {
-        return type + "[" + length + "] in " + Internals.name(memory.resource());
+        return type + "[" + length + "] in " + Internals.name(memory);
     }
 }

@@ -10,11 +10,11 @@ import io.github.doca4j.Resource;
 import io.github.doca4j.internal.app.CType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Moves values of one Java type to and from the bytes of one C type. */
@@ -227,8 +227,11 @@ public abstract class Codec {
         private final int length;
         private final long stride;
         private final String what;
-        private final VarHandle access;
+
         private final Codec element;
+
+        /** Set if the elements are integers whose bits pass unchanged, so that one copy moves them all. */
+        private final @Nullable ValueLayout plain;
 
         Elements(Class<?> javaType, CType type, String what) {
             CType elementType = requireNonNull(type.element());
@@ -236,8 +239,14 @@ public abstract class Codec {
             this.what = what;
             length = type.length();
             stride = elementType.size();
-            access = MethodHandles.arrayElementVarHandle(javaType);
+
             element = of(javaType.getComponentType(), elementType, "an element of " + what);
+            plain = Stream.of(JAVA_BYTE, JAVA_SHORT_UNALIGNED, JAVA_INT_UNALIGNED, JAVA_LONG_UNALIGNED)
+                    .filter(layout -> layout.carrier() == javaType.getComponentType()
+                            && layout.byteSize() == stride
+                            && elementType.kind() != CType.Kind.BOOL)
+                    .findFirst()
+                    .orElse(null);
         }
 
         @Override
@@ -247,16 +256,24 @@ public abstract class Codec {
                 throw new IllegalArgumentException("%s has %s elements in C, and the Java array has %s."
                         .formatted(what, length, Array.getLength(array)));
             }
+            if (plain != null) {
+                MemorySegment.copy(array, 0, target, plain, offset, length);
+                return;
+            }
             for (int i = 0; i < length; i++) {
-                element.write(access.get(array, i), target, offset + i * stride, admission);
+                element.write(Array.get(array, i), target, offset + i * stride, admission);
             }
         }
 
         @Override
         public Object read(MemorySegment source, long offset, Map<Long, List<Resource>> named) {
             Object array = Array.newInstance(javaType.getComponentType(), length);
+            if (plain != null) {
+                MemorySegment.copy(source, plain, offset, array, 0, length);
+                return array;
+            }
             for (int i = 0; i < length; i++) {
-                access.set(array, i, element.read(source, offset + i * stride, named));
+                Array.set(array, i, element.read(source, offset + i * stride, named));
             }
             return array;
         }

@@ -16,6 +16,8 @@ import io.github.doca4j.flowperf.TextReport;
 import io.github.doca4j.flowperf.Workload;
 import io.github.doca4j.internal.base.Json;
 import io.github.doca4j.internal.load.Kit;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -193,13 +195,10 @@ final class FlowDpaPerfCommand implements Runnable {
     }
 
     private void run(Benchmark benchmark) {
-        TextReport text = new TextReport(System.out);
-        Benchmark.Listener listener = json ? new Benchmark.Listener() : text;
+        TextReport text = new TextReport(json ? new PrintStream(OutputStream.nullOutputStream()) : System.out);
         CtrlC.runThenReport(
                 () -> benchmark.run(
-                        DpaApp.compile(Kit.root().resolve("dpa-src/flow_dpa_perf/flow_dpa_perf.c")),
-                        selfTest,
-                        listener),
+                        DpaApp.compile(Kit.root().resolve("dpa-src/flow_dpa_perf/flow_dpa_perf.c")), selfTest, text),
                 () -> {
                     if (json) {
                         System.out.println(Json.write(JsonReport.of(benchmark)));

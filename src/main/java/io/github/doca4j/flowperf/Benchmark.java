@@ -20,18 +20,6 @@ public final class Benchmark {
     static final String CAVEAT =
             "No steering pipe is programmed, so the rate is not comparable with that of doca_flow_dpa_perf or doca_flow_perf.";
 
-    /** Hears of each result as it comes. */
-    public static class Listener {
-        /** Creates one that ignores them. */
-        public Listener() {}
-
-        void began(Benchmark benchmark) {}
-
-        void passed(SelfTest test) {}
-
-        void timed(int iteration, double seconds) {}
-    }
-
     private final Ports ports;
     private final List<Workload> points;
     private final String commandLine;
@@ -54,15 +42,15 @@ public final class Benchmark {
      * @throws RefusedException if the tables of any would not fit
      * @throws DocaException if a check fails
      */
-    public void run(DpaApp app, boolean selfTest, Listener listener) {
+    public void run(DpaApp app, boolean selfTest, TextReport text) {
         requireMemory(app);
         if (!isEmulated()) {
             progress.say(
                     "Warning: this benchmark loads the DPA and the NIC's copy engine. Do not run it beside production traffic.");
         }
-        listener.began(this);
+        text.began(this);
         if (selfTest) {
-            runSelfTests(app, listener);
+            runSelfTests(app, text);
         }
         if (isSweep()) {
             smoke(app);
@@ -72,7 +60,7 @@ public final class Benchmark {
                     app,
                     point,
                     isSweep() ? "run %s of %s, ".formatted(measurements.size() + 1, points.size()) : "",
-                    listener);
+                    text);
         }
         isComplete = true;
     }
@@ -101,12 +89,12 @@ public final class Benchmark {
     }
 
     /** Once for each kind of table in the sweep. */
-    private void runSelfTests(DpaApp app, Listener listener) {
+    private void runSelfTests(DpaApp app, TextReport text) {
         Set<List<Enum<?>>> kinds = new HashSet<>();
         for (Workload point : points) {
             if (kinds.add(List.of(point.hashAlgorithm(), point.pipelinePolicy()))) {
                 selfTests.add(SelfTest.run(ports, app, point));
-                listener.passed(selfTests.getLast());
+                text.passed(selfTests.getLast());
             }
         }
     }
@@ -120,7 +108,7 @@ public final class Benchmark {
                 .formatted(first.shortRound(), points.size()));
     }
 
-    private void measure(DpaApp app, Workload workload, String place, Listener listener) {
+    private void measure(DpaApp app, Workload workload, String place, TextReport text) {
         List<Double> seconds = new ArrayList<>();
         Counters counters = null;
         try (Crew crew = new Crew(ports, app, workload)) {
@@ -134,7 +122,7 @@ public final class Benchmark {
                         workload.numOperations(), done -> progress.update(stage, done, workload.numOperations()));
                 counters = crew.counters();
                 seconds.add(time);
-                listener.timed(seconds.size(), time);
+                text.timed(seconds.size(), time);
             }
         } finally {
             if (counters != null) {

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 
 /** The results for a terminal, printed as they come. */
-public final class TextReport extends Benchmark.Listener {
+public final class TextReport {
     private static final int BAR_WIDTH = 30;
 
     private final PrintStream out;
@@ -28,7 +28,6 @@ public final class TextReport extends Benchmark.Listener {
         return parameter.replace('_', '-');
     }
 
-    @Override
     void began(Benchmark benchmark) {
         showsIterations = !benchmark.isSweep();
         Ports ports = benchmark.ports();
@@ -57,7 +56,6 @@ public final class TextReport extends Benchmark.Listener {
         line("");
     }
 
-    @Override
     void passed(SelfTest test) {
         line(
                 "Self-test: entry %d set to %d; path selection returns it for %,d of %,d packets.",
@@ -67,7 +65,6 @@ public final class TextReport extends Benchmark.Listener {
                 test.entry(), test.removal(), SelfTest.VALUE, SelfTest.PACKETS);
     }
 
-    @Override
     void timed(int iteration, double seconds) {
         if (showsIterations) {
             line("Iteration %d: %.6f s", iteration, seconds);

@@ -83,8 +83,9 @@ final class Workloads {
     }
 
     static Benchmark run(Ports ports, List<Workload> points, boolean selfTest) {
-        Benchmark benchmark = new Benchmark(ports, points, "test", new PrintStream(OutputStream.nullOutputStream()));
-        benchmark.run(app(), selfTest, new Benchmark.Listener());
+        PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
+        Benchmark benchmark = new Benchmark(ports, points, "test", nowhere);
+        benchmark.run(app(), selfTest, new TextReport(nowhere));
         return benchmark;
     }
 }

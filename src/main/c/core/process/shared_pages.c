@@ -12,8 +12,12 @@
 
 /* Sharing takes time for each page, and it is not yet known whether a window will be opened. */
 #define MAX_SHARED_BYTES (64 << 20)
+/* Each range adds to the process's mappings, of which there is a limit and whose whole list is read to share one. */
+#define MAX_SHARED_RANGES 128
 /* What a pipe holds. */
 #define STEP_BYTES (64 << 10)
+
+static unsigned shared_ranges;
 
 int emu_shared_pages_file(void) {
     static int file = -1;
@@ -98,7 +102,7 @@ void emu_share_pages(struct doca_mmap *mmap) {
     size_t length = mmap->length, page = (size_t)getpagesize(), shared = 0;
     int ends[2];
     if (bytes == NULL || mmap->dpa || ((uintptr_t)bytes | length) % page != 0 || length > MAX_SHARED_BYTES ||
-        !is_mapped_as(bytes, length, "rw-p", 0) || !is_zero(bytes, length))
+        shared_ranges == MAX_SHARED_RANGES || !is_mapped_as(bytes, length, "rw-p", 0) || !is_zero(bytes, length))
         return;
     uint64_t place = file_bytes + page;
     if (!emu_file_may_hold(place + length) || ftruncate(emu_shared_pages_file(), (off_t)(place + length)) != 0 ||
@@ -109,14 +113,18 @@ void emu_share_pages(struct doca_mmap *mmap) {
         step = replace_pages(bytes + shared, length - shared, place + shared, ends);
     close(ends[0]);
     close(ends[1]);
-    if (shared == length)
+    if (shared == length) {
         mmap->shared_pages = place;
-    else if (shared > 0)
+        shared_ranges++;
+    } else if (shared > 0) {
         restore_pages(bytes, shared, place);
+    }
 }
 
 void emu_unshare_pages(struct doca_mmap *mmap) {
-    if (mmap->shared_pages)
-        restore_pages(mmap->bytes, mmap->length, mmap->shared_pages);
+    if (mmap->shared_pages == 0)
+        return;
+    restore_pages(mmap->bytes, mmap->length, mmap->shared_pages);
     mmap->shared_pages = 0;
+    shared_ranges--;
 }

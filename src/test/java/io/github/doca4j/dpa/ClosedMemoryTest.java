@@ -11,6 +11,9 @@ import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.rdma.HostRdma;
 import io.github.doca4j.rdma.RdmaMemory;
 import io.github.doca4j.testing.DpaTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -78,5 +81,21 @@ class ClosedMemoryTest extends DpaTest {
             dpa.allocate(1).close();
             return blocks() == 1;
         });
+    }
+
+    private static long mappings() throws IOException {
+        return Files.readAllLines(Path.of("/proc/self/maps")).size();
+    }
+
+    /** An allocation reads the list of mappings, so a list that grew with the allocations would make each one dearer. */
+    @Test
+    void theMappingsOfTheProcessDoNotGrowWithTheNumberOfAllocations() throws IOException {
+        emulator();
+        Dpa dpa = start("work");
+        long before = mappings();
+        for (int i = 0; i < 1500; i++) {
+            HostMemory.allocate(dpa, 4096);
+        }
+        assertThat(mappings() - before).isLessThan(750);
     }
 }

@@ -24,6 +24,7 @@ abstract class Lane {
         STREAM,
         RDMA,
         MESSAGE,
+        PEER,
         EVENT
     }
 
@@ -53,6 +54,7 @@ abstract class Lane {
             case STREAM -> new DpaLanes.OfRequests(doca);
             case MESSAGE -> new DpaLanes.OfMessages(doca);
             case EVENT -> new DpaLanes.OfEventFutures(doca);
+            case PEER -> new PeerLane(doca);
             case RDMA -> new RdmaLane(doca);
         };
     }
@@ -71,6 +73,11 @@ abstract class Lane {
     /** {@return whether later work depends on earlier work, or on what a failure takes down} */
     boolean stopsAtFailure() {
         return true;
+    }
+
+    /** {@return whether the failure is the loss of a peer, which is reported as it happens and fails no close} */
+    boolean failsByLoss() {
+        return false;
     }
 
     /** Looks for effects that cannot be seen any more once the resource is closed. */

@@ -76,7 +76,7 @@ class WorkInFlightTest extends DpaTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "PEER")
     void aFailureThatNobodyHasSeenIsThrownOnceByACloseThatReleasesEverything(Kind kind) {
         openAndSubmit(kind);
         lane.submitFailing();

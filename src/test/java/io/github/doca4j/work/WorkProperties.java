@@ -87,6 +87,7 @@ class WorkProperties {
         void fail() {
             if (failed == null) {
                 failed = lane.submitFailing();
+                wasTold = lane.failsByLoss();
             }
         }
 

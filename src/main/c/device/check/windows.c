@@ -45,12 +45,6 @@ void check_invalidate_window(void) {
     watched->early_poll = NULL;
 }
 
-static void report_stale(const void *caller) {
-    REPORT(RULE_STALE_WINDOW, caller,
-           "this load through a window follows no invalidation, so on a device it may get old data. Call "
-           "__dpa_thread_window_read_inv() before it.");
-}
-
 void windows_check(uintptr_t address, uint64_t size, uint64_t kind, const void *caller) {
     /* What a thread finds in its window before it has opened one is not known. */
     if (watched->has_moved_window && address - watched->window_start >= watched->window_size) {
@@ -63,7 +57,9 @@ void windows_check(uintptr_t address, uint64_t size, uint64_t kind, const void *
         if (kind & ACCESS_SYNCHRONISES)
             watched->early_poll = caller;
         else
-            report_stale(caller);
+            REPORT(RULE_STALE_WINDOW, caller,
+                   "this load through a window follows no invalidation, so on a device it may get old data. Call "
+                   "__dpa_thread_window_read_inv() before it.");
     }
 }
 
@@ -91,8 +87,13 @@ void windows_hold_store(uintptr_t address, uint64_t size) {
     mark_words(&watched->held_store, emu_window_hold);
 }
 
+/* A correct poll whose first look has succeeded makes the same accesses as a load that lacks its invalidation. */
 void windows_end_run(void) {
-    if (watched->early_poll)
-        report_stale(watched->early_poll);
+    if (watched->early_poll) {
+        RUNTIME_CALL();
+        device_doubt(watched->early_poll,
+                     "no invalidation came before or after this volatile load through a window, so on a device it may "
+                     "get old data. Call __dpa_thread_window_read_inv() before it.");
+    }
     watched->early_poll = NULL;
 }

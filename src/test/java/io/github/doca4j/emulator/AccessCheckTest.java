@@ -8,6 +8,9 @@ import io.github.doca4j.Dpa;
 import io.github.doca4j.SyncEvent;
 import io.github.doca4j.SyncEvent.Direction;
 import io.github.doca4j.dpa.HostMemory;
+import io.github.doca4j.testing.LogTap;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Accesses that are wrong by themselves: for their bounds, alignment, window or stack. */
 class AccessCheckTest extends CheckerTest {
@@ -72,7 +75,18 @@ class AccessCheckTest extends CheckerTest {
                 () -> dpa.call("load_from_window", memory, memory.address(), 0),
                 line("loads from a window"),
                 "__dpa_thread_window_read_inv()");
-        assertFinds(() -> dpa.call("poll_window", memory, memory.address(), 0), line("polls a window"));
+    }
+
+    @WithBothCompilers
+    void aPollThatEndsAtItsFirstLookIsOnlyWarnedOf(String compiler) {
+        Dpa dpa = startChecked(compiler);
+        HostMemory memory = holdingFive(dpa);
+        List<String> warnings = new CopyOnWriteArrayList<>();
+        try (var _ = LogTap.on(
+                "io.github.doca4j.sdk", event -> warnings.add(event.getMessage().getFormattedMessage()))) {
+            assertThat(dpa.call("poll_window", memory, memory.address(), 0)).isEqualTo(5);
+            eventually(() -> warnings.stream().anyMatch(text -> text.contains(line("polls a window"))));
+        }
     }
 
     @WithBothCompilers

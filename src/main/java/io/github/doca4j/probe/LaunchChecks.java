@@ -4,6 +4,7 @@ import static io.github.doca4j.probe.Check.Trait.HAZARDOUS;
 import static io.github.doca4j.probe.Check.Trait.NOT_EMULATED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.github.doca4j.CloseException;
 import io.github.doca4j.DocaError;
 import io.github.doca4j.Dpa;
 import io.github.doca4j.Launch;
@@ -133,7 +134,14 @@ final class LaunchChecks {
     private static Outcome closeUnderLaunch(Lab lab) {
         Dpa dpa = lab.device().startDpa(Lab.app());
         dpa.launch("idle", Launch.threads(1).after(dpa.newEvent(SyncEvent.Direction.DPA_TO_DPA), 1));
-        dpa.close(Lab.PATIENCE);
+        try {
+            dpa.close(Lab.PATIENCE);
+        } catch (CloseException abandoned) {
+            // The close reports the launch that it has given up, also when it has destroyed the context.
+            if (!abandoned.survivors().isEmpty()) {
+                throw abandoned;
+            }
+        }
         lab.dpa().launch("idle", Launch.threads(1)).await(Lab.PATIENCE);
         return Outcome.of(true, "it closed, and a new context ran a launch");
     }

@@ -89,6 +89,13 @@
       <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
+    <!-- For one example of the manual. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>1.18.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <dependencyManagement>

@@ -38,7 +38,7 @@ class DriftTest {
     private static Manifest read(String tool, String compiler, String source) throws IOException {
         Path file = Files.writeString(directory.resolve("source.c"), source);
         return Manifest.excerpt("doca4j-manifest\t1\n"
-                + Child.of("tools/" + tool, file, "", compiler).succeed());
+                + Child.of("toolchain/" + tool, file, "", compiler).succeed());
     }
 
     @BeforeAll

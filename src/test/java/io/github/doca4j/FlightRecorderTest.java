@@ -82,11 +82,14 @@ class FlightRecorderTest extends DpaTest {
         Dpa dpa = start("basics");
         SyncEvent event = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
         DeviceBuffer closed = dpa.allocate(8);
+        DeviceBuffer open = dpa.upload(new byte[8]);
         closed.close();
+        emulator().failCall("doca_dpa_rpc", 1, DocaError.DRIVER);
         List<RecordedEvent> events = record(_ -> {}, () -> {
             assertRefused(DocaTimeoutException.class, () -> event.awaitAtLeast(1, BRIEFLY), "did not reach");
-            assertRefused(IllegalStateException.class, () -> dpa.call("total", closed, 1), "closed");
-            assertRefused(IllegalStateException.class, () -> dpa.launch("square", Launch.threads(1), closed), "closed");
+            assertRefused(DocaCallException.class, () -> dpa.call("total", open, 1), "DRIVER");
+            emulator().failCall("doca_dpa_kernel_launch_update_set", 1, DocaError.DRIVER);
+            assertRefused(DocaCallException.class, () -> dpa.launch("square", Launch.threads(1), open), "DRIVER");
             assertRefused(IllegalStateException.class, closed::toLongArray, "closed");
         });
         assertThat(events).hasSize(4).noneMatch(failed -> failed.getBoolean("succeeded"));

@@ -29,7 +29,7 @@ record WorkSteps(World world, Random random) {
     /** Counts as carried out only if the RPC does outlast its timeout. */
     void abandonAnRpc() {
         Dpa dpa = world.pick(Dpa.class, random);
-        DeviceBuffer buffer = world.add(dpa.allocate(World.BUFFER_BYTES));
+        DeviceBuffer buffer = world.add(dpa.upload(new byte[World.BUFFER_BYTES]));
         try {
             dpa.call(RPC_TIMEOUT, "linger", buffer, RPC_MICROSECONDS);
         } catch (DocaTimeoutException abandoned) {
@@ -44,7 +44,7 @@ record WorkSteps(World world, Random random) {
     void launchAGatedBurst() {
         Dpa dpa = world.pick(Dpa.class, random);
         SyncEvent gate = world.add(dpa.newEvent(SyncEvent.Direction.HOST_TO_DPA));
-        DeviceBuffer ofTheLast = world.add(dpa.allocate(World.BUFFER_BYTES));
+        DeviceBuffer ofTheLast = world.add(dpa.upload(new byte[World.BUFFER_BYTES]));
         Launch launch = Launch.threads(BURST_THREADS).after(gate, 1);
         try {
             for (int i = 1; i < BURST_LAUNCHES; i++) {

@@ -169,7 +169,8 @@ class RawMisuseTest extends DpaTest {
         entered.awaitAtLeast(1, SOON);
         assertThat(doca_dpa_peek_at_last_error(Internals.node(basics).pointer()))
                 .isNotZero();
-        gate.set(1);
+        assertThat(doca_sync_event_update_set(Internals.node(gate).pointer(), 1))
+                .isZero();
         assertThat(rpc.join()).isEqualTo(1);
         assertViolation("not thread-safe");
     }

@@ -70,8 +70,12 @@ class LayersTest {
 
     /** The leaves are public types that any layer may use. They stand below all packages, so they use only each other. */
     private static int depth(String type) {
-        if (type.matches("\\.\\w+Exception|\\.DocaError|\\.dpa\\.Access")) {
+        if (type.matches("\\.\\w+Exception|\\.DocaError|\\.WorkStatistics|\\.dpa\\.Access")) {
             return PACKAGES.size();
+        }
+        // Resource is the public face of the ownership graph, so it stands in that layer.
+        if (type.matches("\\.Resource(\\$\\w+)?")) {
+            return PACKAGES.indexOf(".internal.own");
         }
         String name = type.substring(0, type.lastIndexOf('.'));
         assertThat(PACKAGES).as("the packages that have a layer").contains(name);

@@ -16,6 +16,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaError;
 import io.github.doca4j.DocaException;
+import io.github.doca4j.Resource;
 import io.github.doca4j.internal.app.AppImage;
 import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.own.Failure;
@@ -23,7 +24,6 @@ import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeGroup;
 import io.github.doca4j.internal.own.NodeSpec;
-import io.github.doca4j.internal.own.Owned;
 import io.github.doca4j.internal.own.ScopeMemory;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.internal.sdk.DeviceOutput;
@@ -69,7 +69,7 @@ public final class Context implements NodeGroup {
             Consumer<long[]> traces,
             @Nullable Node validation) {}
 
-    private final Lock lock;
+    private final ReentrantLock lock;
     private final AppImage app;
     private final Node base;
     private final Node device;
@@ -97,7 +97,7 @@ public final class Context implements NodeGroup {
     /** Starts a context, and has the function wrap it while its node is still being built. */
     public static <T> T start(Options options, Function<Setup, T> wrap) {
         // Fair, so that a thread which makes RPCs in a loop starves no other call.
-        Lock lock = new ReentrantLock(true);
+        ReentrantLock lock = new ReentrantLock(true);
         List<Node> needs =
                 options.validation == null ? List.of(options.device) : List.of(options.device, options.validation);
         return new NodeSpec("Dpa", needs).withLock(lock).create(setup -> {
@@ -106,7 +106,7 @@ public final class Context implements NodeGroup {
         });
     }
 
-    private Context(Setup setup, Lock lock, Options options) {
+    private Context(Setup setup, ReentrantLock lock, Options options) {
         this.lock = lock;
         app = options.app;
         device = options.device;
@@ -167,7 +167,7 @@ public final class Context implements NodeGroup {
         return (Context) requireNonNull(node.group());
     }
 
-    public static Context of(Owned resource) {
+    public static Context of(Resource resource) {
         return of(Internals.node(resource));
     }
 
@@ -217,6 +217,11 @@ public final class Context implements NodeGroup {
         runningRpc = name;
     }
 
+    /** {@return whether no call holds the context} */
+    boolean isIdle() {
+        return !lock.isLocked();
+    }
+
     /** Records that it is being closed under device code that will never be seen to end. */
     public void noteAbandonedWork() {
         hasAbandonedWork = true;
@@ -239,7 +244,7 @@ public final class Context implements NodeGroup {
     }
 
     /** Checks a resource that a kernel is to be given, and returns what the kernel gets. */
-    public long admit(Owned resource) {
+    public long admit(Resource resource) {
         Node node = Internals.node(resource);
         node.requireUsable();
         node.requireMemberOf(this);

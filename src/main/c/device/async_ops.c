@@ -69,7 +69,7 @@ static void complete(struct async_ops *ops, const struct operation *operation, u
                                              .user_data = ops->user_data,
                                              .opcode = operation->kind == COPY ? EMU_OP_WRITE : 0,
                                              .queue_number = (uint32_t)ops->object.handle,
-                                             .wqe_counter = (uint32_t)ops->done,
+                                             .wqe_counter = (uint16_t)(ops->done - 1),
                                              .syndrome = syndrome,
                                          });
 }

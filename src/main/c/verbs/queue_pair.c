@@ -1,3 +1,4 @@
+#include "core/call/log.h"
 #include "verbs.h"
 
 #define ATTR(name) DOCA_VERBS_QP_ATTR_##name
@@ -5,6 +6,8 @@
 #define SEGMENT_BYTES 16
 #define SEND_BLOCK_BYTES 64
 #define DOORBELL_RECORD_BYTES 8
+#define SAFE_DOORBELL_BYTES 4096
+#define DEPTH_WITH_SMALL_DOORBELL 4
 
 struct doca_verbs_qp {
     struct emu_object object;
@@ -86,6 +89,10 @@ static doca_error_t check_memory(const struct doca_verbs_qp_init_attr *attr) {
     EMU_FORBID(attr->queues_offset + needed > attr->queues->size ||
                    attr->doorbell_record_offset + DOORBELL_RECORD_BYTES > attr->doorbell_record->size,
                INVALID_VALUE, "a umem is too small: the queues take %lu bytes", needed);
+    if (attr->doorbell_record->size < SAFE_DOORBELL_BYTES && attr->rq_wr > DEPTH_WITH_SMALL_DOORBELL)
+        emu_warn("doubt",
+                 "the doorbell's umem is smaller than 4,096 bytes. NVIDIA's sample has such a one with 4 receives, "
+                 "but with more, one user saw the first post fault. Give it 4,096 bytes.");
     return DOCA_SUCCESS;
 }
 

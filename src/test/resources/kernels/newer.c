@@ -39,7 +39,7 @@ __dpa_global__ void report_ids(doca_dpa_dev_sync_event_t event) {
 __dpa_rpc__ uint64_t is_first_element(doca_dpa_dev_completion_t completion) {
     doca_dpa_dev_completion_element_t element;
     return doca_dpa_dev_get_completion(completion, &element) &&
-           doca_dpa_dev_completion_element_get_wqe_counter(element) == 1 &&
+           doca_dpa_dev_completion_element_get_wqe_counter(element) == 0 &&
            doca_dpa_dev_completion_element_get_timestamp(element) > 0 &&
            doca_dpa_dev_completion_element_get_qpn(element) > 0 &&
            !(doca_dpa_dev_get_completion_immediate(element) | doca_dpa_dev_completion_element_get_swqe_opcode(element) |

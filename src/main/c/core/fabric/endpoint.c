@@ -104,7 +104,7 @@ static void complete(struct emu_endpoint *endpoint, struct emu_send *send, uint3
                              .user_data = endpoint->user_data,
                              .opcode = send->work.opcode,
                              .queue_number = endpoint->number,
-                             .wqe_counter = (uint32_t)send->sequence,
+                             .wqe_counter = (uint16_t)(send->sequence - 1),
                              .syndrome = syndrome,
                          });
     discard(endpoint, send);
@@ -113,8 +113,8 @@ static void complete(struct emu_endpoint *endpoint, struct emu_send *send, uint3
 }
 
 void emu_report_receive(struct emu_endpoint *endpoint, struct emu_element element) {
+    element.wqe_counter = (uint16_t)endpoint->receives->used;
     element.receive_index = (uint32_t)(endpoint->receives->used++ % endpoint->receives->size);
-    element.wqe_counter = (uint32_t)endpoint->receives->used;
     element.user_data = endpoint->user_data;
     element.queue_number = endpoint->number;
     if (endpoint->on_received)

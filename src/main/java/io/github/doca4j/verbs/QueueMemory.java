@@ -16,7 +16,8 @@ import java.util.List;
 
 /** The DPA heap in which a queue pair's rings and doorbell record lie. The sizes are those of rdma-core's mlx5dv.h. */
 final class QueueMemory {
-    static final int DOORBELL_BYTES = 64;
+    /** The record takes 8 bytes, but with 64, one user saw a device fault at the first receive of a deeper queue. */
+    static final int DOORBELL_BYTES = 4096;
 
     /** Each of mlx5_wqe_ctrl_seg, _raddr_seg, _atomic_seg and _data_seg. */
     private static final int SEGMENT_BYTES = 16;

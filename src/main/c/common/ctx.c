@@ -101,12 +101,6 @@ doca_error_t doca_pe_connect_ctx(struct doca_pe *pe, struct doca_ctx *ctx) {
     return DOCA_SUCCESS;
 }
 
-/* These have no status to carry an injected failure. */
-#define CALL_WITHOUT_STATUS(object, kind, otherwise)                                                                   \
-    __attribute__((cleanup(emu_call_end))) struct emu_call call_ = {.function = __func__, .cannot_fail = true};        \
-    if (emu_call_begin(&call_, object, kind) != DOCA_SUCCESS)                                                          \
-    return otherwise
-
 static struct doca_task *next_event(struct doca_pe *pe, struct state_change *change) {
     FOR_EACH (task, struct doca_task, link, &pe->finished_tasks) {
         if (task->status != DOCA_SUCCESS && task->ctx->stops_when_a_task_fails &&
@@ -132,7 +126,7 @@ uint8_t doca_pe_progress(struct doca_pe *pe) {
     ANNOUNCED(change);
     struct doca_task *task;
     {
-        CALL_WITHOUT_STATUS(pe, EMU_PE, 0);
+        EMU_CALL_WITHOUT_STATUS(pe, EMU_PE, 0);
         task = next_event(pe, &change);
     }
     if (task)
@@ -151,7 +145,7 @@ doca_error_t doca_task_submit(struct doca_task *task) {
 }
 
 void doca_task_free(struct doca_task *task) {
-    CALL_WITHOUT_STATUS(task, EMU_TASK, );
+    EMU_CALL_WITHOUT_STATUS(task, EMU_TASK, );
     if (task->in_flight) {
         emu_misuse(DOCA_ERROR_IN_USE, "the task is in flight");
         return;
@@ -162,7 +156,7 @@ void doca_task_free(struct doca_task *task) {
 }
 
 doca_error_t doca_task_get_status(const struct doca_task *task) {
-    CALL_WITHOUT_STATUS(task, EMU_TASK, DOCA_ERROR_INVALID_VALUE);
+    EMU_CALL_WITHOUT_STATUS(task, EMU_TASK, DOCA_ERROR_INVALID_VALUE);
     return task->status;
 }
 

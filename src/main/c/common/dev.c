@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/model.h"
+#include "core/wire/port.h"
 
 #define MAX_FUNCTIONS 4
 
@@ -102,6 +102,35 @@ doca_error_t doca_devinfo_get_iface_name(const struct doca_devinfo *devinfo, cha
 doca_error_t doca_devinfo_get_ibdev_name(const struct doca_devinfo *devinfo, char *ibdev_name, uint32_t size) {
     EMU_CALL(devinfo, EMU_DEVINFO);
     return format_name(devinfo, "mlx5_", ibdev_name, size, DOCA_DEVINFO_IBDEV_NAME_SIZE);
+}
+
+static doca_error_t copy_address(uint8_t *target, uint32_t size, const uint8_t *address, uint32_t needed) {
+    EMU_NOT_NULL(target);
+    EMU_REQUIRE(size >= needed, INVALID_VALUE, "the address needs a buffer of %u bytes", needed);
+    if (address == NULL)
+        return emu_answer(DOCA_ERROR_NOT_FOUND);
+    memcpy(target, address, needed);
+    return DOCA_SUCCESS;
+}
+
+/* It is locally administered, so no real device has it. */
+doca_error_t doca_devinfo_get_mac_addr(const struct doca_devinfo *devinfo, uint8_t *mac_addr, uint32_t size) {
+    EMU_CALL(devinfo, EMU_DEVINFO);
+    const uint8_t own[] = {0x02, 0xd0, 0xca, 0, 0, (uint8_t)devinfo->function.index};
+    return copy_address(mac_addr, size, own, DOCA_DEVINFO_MAC_ADDR_SIZE);
+}
+
+/* It is from a range that is kept for examples. */
+doca_error_t doca_devinfo_get_ipv4_addr(const struct doca_devinfo *devinfo, uint8_t *ipv4_addr, uint32_t size) {
+    EMU_CALL(devinfo, EMU_DEVINFO);
+    const uint8_t own[] = {192, 0, 2, (uint8_t)(devinfo->function.index + 1)};
+    return copy_address(ipv4_addr, size, emu_port_of(&devinfo->function)->has_address ? own : NULL,
+                        DOCA_DEVINFO_IPV4_ADDR_SIZE);
+}
+
+doca_error_t doca_devinfo_get_ipv6_addr(const struct doca_devinfo *devinfo, uint8_t *ipv6_addr, uint32_t size) {
+    EMU_CALL(devinfo, EMU_DEVINFO);
+    return copy_address(ipv6_addr, size, NULL, DOCA_DEVINFO_IPV6_ADDR_SIZE);
 }
 
 doca_error_t doca_devinfo_get_pci_func_type(const struct doca_devinfo *devinfo,

@@ -82,6 +82,7 @@ enum emu_command {
     EMU_EVENT_CHANGED, /* event; no reply */
     EMU_REPORT_STATUS, /* handle or 0, sequence number; the answer is the status in shared memory */
     EMU_COMPLETE,      /* completion, with a struct emu_element as data; no reply */
+    EMU_RING_FINISHED, /* Ethernet queue, whose ring has new results */
 };
 
 enum emu_reader {
@@ -112,6 +113,7 @@ enum emu_launch_field {
 enum emu_window_field {
     EMU_WINDOW_KEY,
     EMU_WINDOW_ADDRESS,
+    EMU_WINDOW_HOST_ADDRESS,
     EMU_WINDOW_LEDGER,
     EMU_WINDOW_LENGTH,
     EMU_WINDOW_IS_WRITABLE,
@@ -134,6 +136,7 @@ enum emu_request {
     EMU_COMMIT_RECEIVE,
     EMU_REPOST_RECEIVES, /* count -> for an RDMA context, whether that offered entries that were never posted */
     EMU_QUERY,           /* which fact -> its value */
+    EMU_RING_COMMITTED,  /* for an Ethernet queue, whose ring has the requests */
 };
 
 /* What EMU_QUERY asks of a queue pair. A producer is asked for a consumer by its id. */
@@ -191,7 +194,12 @@ enum emu_element_type {
 /* An entry of a completion. */
 struct emu_element {
     uint64_t magic, timestamp;
-    uint32_t type, user_data, immediate, opcode, queue_number, wqe_counter, received_bytes, syndrome, receive_index;
+    uint32_t type, user_data, immediate, opcode, queue_number, received_bytes, syndrome, receive_index;
+    /* The position of its request in the queue, from 0. A device has 16 bits for it. */
+    uint16_t wqe_counter;
+    /* For an Ethernet queue, the first buffer of the request. */
+    bool is_of_ethernet;
+    struct emu_segment buffer;
     /* Always 0: the emulator has no shared receive queues and no vendor. */
     uint32_t shared_queue_number, vendor_syndrome;
     unsigned char message[EMU_MAX_MESSAGE_BYTES];

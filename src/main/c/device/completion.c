@@ -118,7 +118,10 @@ static int take_element(uint64_t handle, enum emu_kind kind, uint64_t *element, 
         yield_core();
         return false;
     }
-    window_hear_host();
+    WHEN_CHECKED(check_take_element(next));
+    /* A kernel must invalidate its window before it uses a frame, so doing that for each frame would only cost time. */
+    if (!next->is_of_ethernet)
+        window_hear_host();
     *element = (uintptr_t)next;
     return true;
 }

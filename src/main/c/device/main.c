@@ -10,6 +10,7 @@
 #include <sys/socket.h>
 
 #include "check/check.h"
+#include "ethernet.h"
 #include "window_cache.h"
 
 void __asan_poison_memory_region(const volatile void *address, size_t size) __attribute__((weak));
@@ -205,6 +206,9 @@ static void carry_out(struct emu_message *message) {
     case EMU_COMPLETE:
         WHEN_CHECKED(check_pass_on_outside(arg[0]));
         completion_push(arg[0], *(struct emu_element *)message->data);
+        break;
+    case EMU_RING_FINISHED:
+        ethernet_collect(arg[0]);
         break;
     }
 }

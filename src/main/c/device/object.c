@@ -2,7 +2,7 @@
 #include <search.h>
 #include <stdlib.h>
 
-#include "device.h"
+#include "ethernet.h"
 
 static const struct object_class *const classes[EMU_KIND_COUNT] = {
     [EMU_SYNC_EVENT] = &event_class,
@@ -12,6 +12,8 @@ static const struct object_class *const classes[EMU_KIND_COUNT] = {
     [EMU_CONSUMER_COMPLETION] = &completion_class,
     [EMU_ASYNC_OPS] = &async_ops_class,
     [EMU_HASH_TABLE] = &hash_table_class,
+    [EMU_ETH_RQ] = &ethernet_class,
+    [EMU_ETH_SQ] = &ethernet_class,
 };
 
 static void *objects;

@@ -1,24 +1,8 @@
 /* A kernel's verbs calls, which the host's queue pairs carry out. */
-#include <doca_dpa_dev_verbs.h>
 #include <dpaintrin.h>
 
 #include "device.h"
-
-/* What the opaque work requests hold here. */
-struct send_wr {
-    struct doca_dpa_dev_verbs_sge *sg_list;
-    uint64_t remote_addr, atomic_compare_add, atomic_swap;
-    uint32_t sg_num_sge, opcode, send_flags, fence_mode, imm_data, invalidate_rkey, rkey;
-};
-
-struct recv_wr {
-    struct doca_dpa_dev_verbs_sge *sg_list;
-    uint32_t sg_num_sge;
-};
-
-_Static_assert(sizeof(struct send_wr) <= sizeof(struct doca_dpa_dev_verbs_send_wr) &&
-                   sizeof(struct recv_wr) <= sizeof(struct doca_dpa_dev_verbs_recv_wr),
-               "a work request does not fit its opaque form");
+#include "work_request.h"
 
 #define DEFINE_ACCESSORS(request, name, field, type)                                                                   \
     void doca_dpa_dev_verbs_##request##_set_##name(struct doca_dpa_dev_verbs_##request *opaque, type value) {          \
@@ -48,8 +32,7 @@ static uint32_t post(enum emu_request op, uint64_t qp, struct emu_work work, con
                      uint32_t count, const char *function) {
     if (count > EMU_MAX_SEGMENTS)
         return 0;
-    for (; work.segment_count < count && list->lkey != DOCA_DPA_DEV_VERBS_SGE_TERMINATING_LKEY; list++)
-        work.segments[work.segment_count++] = (struct emu_segment){list->addr, list->length, list->lkey};
+    work.segment_count = copy_segments(work.segments, list, count);
     return (uint32_t)request_object(op, qp, 0, 0, &work, function);
 }
 

@@ -82,6 +82,7 @@ void window_cache_add(const uint64_t *fields) {
                                                        : (char *)address;
     pthread_mutex_lock(&window->lock);
     window->copy = emu_window_copy_at(host, cached, (void *)fields[EMU_WINDOW_LEDGER], length, device.checked);
+    window->host_address = fields[EMU_WINDOW_HOST_ADDRESS];
     window->is_writable = fields[EMU_WINDOW_IS_WRITABLE];
     if (fields[EMU_WINDOW_LEARNS_HOT_PAGES])
         hot_pages_start(window, address);
@@ -135,6 +136,28 @@ bool window_cache_has_stores(uint32_t key) {
         return false;
     HOLD(window);
     return window->key == key && window->is_writable && emu_window_has_stores(&window->copy);
+}
+
+/*
+ * It does not wait for the host, so it may be called under the runtime's lock. While the host moves a window's bytes
+ * they look like stores, so then the answer is no.
+ */
+bool window_cache_has_stores_in(struct emu_segment range) {
+    struct window_cache *window = range.key ? window_cache_find(range.key) : NULL;
+    if (window == NULL)
+        return false;
+    bool has_hosts_turn = pthread_mutex_trylock(&hosts_turn) == 0;
+    pthread_mutex_lock(&window->lock);
+    const struct emu_window_copy *copy = &window->copy;
+    uint64_t offset = range.address - window->host_address;
+    bool has_stores =
+        window->key == range.key && (copy->host || has_hosts_turn) && offset < copy->length &&
+        range.length <= copy->length - offset &&
+        memcmp((const char *)copy->cached + offset, (const char *)copy->clean + offset, range.length) != 0;
+    pthread_mutex_unlock(&window->lock);
+    if (has_hosts_turn)
+        pthread_mutex_unlock(&hosts_turn);
+    return has_stores;
 }
 
 static void write_back_held(struct window_cache *window, const char *function) {

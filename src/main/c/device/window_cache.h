@@ -15,6 +15,8 @@ struct window_cache {
     uint64_t closings;
     bool is_writable;
     struct emu_window_copy copy;
+    /* Where the mmap starts, as work requests name it. */
+    uint64_t host_address;
 
     /* The rest is hot_pages.c's. Kernels reach the copy at this address, or it is 0 if every page is always hot. */
     _Atomic uintptr_t guarded_address;
@@ -33,6 +35,7 @@ struct window_cache *window_cache_at(uintptr_t address);
 uint64_t window_cache_open(uint32_t key, uint64_t address, const char *function);
 /* For the window of a writable mmap, and otherwise they do nothing. */
 bool window_cache_has_stores(uint32_t key);
+bool window_cache_has_stores_in(struct emu_segment range);
 void window_cache_flush(uint32_t key, const char *function);
 void window_cache_write_back(struct window_cache *window, const char *function);
 /* Returns false if it saw for itself that the host had changed nothing. */

@@ -22,11 +22,15 @@
 #define __DPA_W 2
 #define __DPA_RW 3
 
-/* After stores, a fence that covers memory is the heap's write-back. Only strict mode's checker has a use for that. */
+/*
+ * A fence that covers memory is the heap's write-back after stores, and after loads it orders those of a received
+ * frame. Only strict mode's checker has a use for either.
+ */
 #ifdef DOCA4J_EMU_INSTRUMENTED
 #define DOCA4J_EMU_FENCE_HEAP(space, before)                                                                           \
     (((space) == __DPA_MEMORY || (space) == __DPA_SYSTEM) && (__DPA_W & (before)) != 0 ? doca4j_emu_heap_writeback()   \
-                                                                                       : (void)0)
+                                                                                       : (void)0,                      \
+     (space) != __DPA_MMIO && (__DPA_R & (before)) != 0 ? doca4j_emu_heap_read_fence() : (void)0)
 #else
 #define DOCA4J_EMU_FENCE_HEAP(space, before) ((void)0)
 #endif
@@ -75,6 +79,7 @@ int doca4j_emu_fxp_rcp(int number);
 int doca4j_emu_fxp_pow2(int number);
 int doca4j_emu_fxp_log2(unsigned number);
 void doca4j_emu_heap_writeback(void);
+void doca4j_emu_heap_read_fence(void);
 void doca4j_emu_window_writeback(void);
 void doca4j_emu_window_read_inv(void);
 uint64_t doca4j_emu_nanoseconds(void);

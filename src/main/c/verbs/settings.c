@@ -1,4 +1,6 @@
 /* Contexts, protection domains, and the settings from which queue pairs are made and changed. */
+#include <doca_verbs_bridge.h>
+
 #include "verbs.h"
 
 doca_error_t doca_verbs_context_create(struct doca_devinfo *devinfo, uint32_t flags,
@@ -30,6 +32,11 @@ doca_error_t doca_verbs_pd_destroy(struct doca_verbs_pd *pd) {
 doca_error_t doca_verbs_pd_as_doca_dev(struct doca_verbs_pd *pd, struct doca_dev **dev) {
     EMU_CALL(pd, EMU_PD);
     EMU_RETURN(dev, emu_new_dev(pd->context->function, &pd->object));
+}
+
+struct ibv_pd *doca_verbs_bridge_verbs_pd_get_ibv_pd(const struct doca_verbs_pd *pd) {
+    EMU_CALL_WITHOUT_STATUS(pd, EMU_PD, NULL);
+    return (struct ibv_pd *)pd;
 }
 
 EMU_DEFINE_SETTINGS(doca_verbs_qp_init_attr, EMU_QP_INIT_ATTR)

@@ -1,4 +1,4 @@
-/* What the files of libdoca_verbs share. Only reliable queue pairs with their datapath on a DPA are emulated. */
+/* What the files of libdoca_verbs share. Only queues with their datapath on a DPA are emulated. */
 #ifndef EMU_VERBS_H_
 #define EMU_VERBS_H_
 
@@ -6,6 +6,9 @@
 
 #include "core/fabric/endpoint.h"
 #include "dpa/dpa.h"
+
+/* No figure is published. One user of these queues allows this many. */
+#define MAX_ETHERNET_DEPTH 32768
 
 struct doca_verbs_context {
     struct emu_object object;
@@ -50,5 +53,9 @@ struct doca_verbs_qp_attr {
     uint16_t pkey_index, port_num, ack_timeout, retry_cnt, rnr_retry, min_rnr_timer;
     uint8_t max_rd_atomic, max_dest_rd_atomic;
 };
+
+static inline bool has_clock(uint8_t timestamp_source) {
+    return timestamp_source == DOCA_VERBS_TS_SOURCE_DEFAULT || timestamp_source == DOCA_VERBS_TS_SOURCE_FREE_RUNNING;
+}
 
 #endif

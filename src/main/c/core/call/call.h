@@ -50,6 +50,12 @@ struct emu_call {
     __attribute__((cleanup(emu_call_end))) struct emu_call call_ = {.function = __func__};                             \
     EMU_TRY(emu_call_begin(&call_, subject, kind))
 
+/* For a function that has no status to carry an injected failure. */
+#define EMU_CALL_WITHOUT_STATUS(object, kind, otherwise)                                                               \
+    __attribute__((cleanup(emu_call_end))) struct emu_call call_ = {.function = __func__, .cannot_fail = true};        \
+    if (emu_call_begin(&call_, object, kind) != DOCA_SUCCESS)                                                          \
+    return otherwise
+
 /* A refusal that a correct program can meet. */
 #define EMU_REQUIRE(condition, code, ...) EMU_TRY((condition) ? DOCA_SUCCESS : emu_fail(DOCA_ERROR_##code, __VA_ARGS__))
 

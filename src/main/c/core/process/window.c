@@ -30,6 +30,7 @@ static void announce(const struct window *window) {
                                   .arg = {
                                       [EMU_WINDOW_KEY] = window->key,
                                       [EMU_WINDOW_ADDRESS] = emu_block_address(window->process, window->block),
+                                      [EMU_WINDOW_HOST_ADDRESS] = mmap->address,
                                       [EMU_WINDOW_LEDGER] = emu_block_address(window->process, window->ledger),
                                       [EMU_WINDOW_LENGTH] = mmap->length,
                                       [EMU_WINDOW_IS_WRITABLE] = mmap->permissions & DOCA_ACCESS_FLAG_LOCAL_READ_WRITE,

@@ -3,6 +3,7 @@
 
 static void access_heap(enum area area, uintptr_t address, uint64_t size, uint64_t kind, const void *caller) {
     uint64_t offset = address - memory.heap;
+    frames_check(area, address, size, kind, caller);
     if (area == AREA_WINDOW) {
         windows_check(address, size, kind, caller);
         history_add_range(&memory.heap_history[offset / WORD], address, size, kind, caller);

@@ -54,6 +54,10 @@ void check_free(uint64_t address, uint64_t size);
 void check_move_window(uint64_t pointer);
 void check_invalidate_window(void);
 
+/* frames.c */
+void check_take_element(const struct emu_element *element);
+void check_forget_frame(struct emu_segment buffer);
+
 /* slowdown.c: the part of the time since the last call that the instrumentation took. It needs the lock. */
 uint64_t check_slowdown(uint64_t elapsed);
 

@@ -48,6 +48,7 @@ void check_begin_run(void) {
 /* Whatever the thread has not written back by now stays missing, so the outside need not wait for a signal. */
 static void end_run(void) {
     windows_end_run();
+    frames_forget_all();
     unwritten_report_suspect();
     slots[watched->slot].signalled = record_time(watched->stamp);
     order_leave_for_outside();
@@ -101,6 +102,7 @@ void check_end_thread(void) {
     slot_give_back(self->watched);
     free(self->watched->clock.times);
     free(self->watched->fenced.times);
+    free(self->watched->received);
     free(self->watched);
     self->watched = NULL;
 }

@@ -35,7 +35,7 @@ bool sweep_continue(struct doca4j_emu_sweep *sweep, uintptr_t address, unsigned 
         return false;
     record(sweep, kind);
     uint64_t room = buffers_live_bytes(offset) & ~(size - 1);
-    if (room == 0 || (!(kind & ACCESS_STORES) && unwritten_is_any(offset, room)))
+    if (room == 0 || frames_overlap(address, room) || (!(kind & ACCESS_STORES) && unwritten_is_any(offset, room)))
         return false;
     if (kind & ACCESS_STORES)
         write_back_note_store(offset, room);

@@ -78,6 +78,9 @@ struct watched {
         uint64_t offset;
     } suspect_load;
 
+    /* The frames that it has polled and still holds, or NULL. */
+    struct received_frames *received;
+
     /* For loads and for stores, a bit for each sweep that may have accesses to record. */
     uint64_t open_sweeps[2];
 
@@ -110,6 +113,7 @@ enum rule {
     RULE_MISALIGNED,
     RULE_MOVED_WINDOW,
     RULE_STALE_WINDOW,
+    RULE_PAST_FRAME,
     RULE_STACK
 };
 
@@ -227,6 +231,13 @@ bool unwritten_is_any(uint64_t offset, uint64_t size);
 void unwritten_check_update(uint64_t offset, uint64_t size, const void *caller);
 void unwritten_note_store(uint64_t offset, uint64_t size);
 void unwritten_report_suspect(void);
+
+/* frames.c */
+void frames_check(enum area area, uintptr_t address, uint64_t size, uint64_t kind, const void *caller);
+/* For a range of the heap. */
+bool frames_overlap(uintptr_t address, uint64_t size);
+void frames_note_fence(bool of_window);
+void frames_forget_all(void);
 
 /* stack.c */
 void stack_check_growth(uintptr_t address, const void *caller);

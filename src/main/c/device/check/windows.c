@@ -41,6 +41,7 @@ void check_move_window(uint64_t pointer) {
 }
 
 void check_invalidate_window(void) {
+    frames_note_fence(true);
     watched->has_invalidated = true;
     watched->early_poll = NULL;
 }

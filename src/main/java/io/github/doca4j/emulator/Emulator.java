@@ -15,11 +15,13 @@ import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_set_watchdog
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_status;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_take_trace;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_take_violations;
+import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_wire_reset;
 import static io.github.doca4j.internal.sdk.EmulatorText.take;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_resources_destroy;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.github.doca4j.Backend;
+import io.github.doca4j.Device;
 import io.github.doca4j.DocaError;
 import io.github.doca4j.DocaException;
 import io.github.doca4j.Dpa;
@@ -111,6 +113,7 @@ public final class Emulator implements AutoCloseable {
         }
         doca4j_emu_free(doca4j_emu_take_violations());
         doca4j_emu_clear_hazards();
+        doca4j_emu_wire_reset();
         return emulator;
     }
 
@@ -247,7 +250,7 @@ public final class Emulator implements AutoCloseable {
     }
 
     /**
-     * {@return the states and counters of a DPA thread, a completion, async ops, an RDMA context or a queue pair} A state
+     * {@return the states and counters of a DPA thread, a completion, async ops, an RDMA context or a verbs queue} A state
      * is 0 or 1. A closed resource, and one of any other kind, has none.
      */
     public Map<String, Long> counters(Resource resource) {
@@ -267,6 +270,12 @@ public final class Emulator implements AutoCloseable {
         return take(text)
                 .map(line -> line.split("\t", -1))
                 .collect(Collectors.toMap(line -> line[0], line -> Long.valueOf(line[1]), Long::sum, TreeMap::new));
+    }
+
+    /** {@return the wire of the device's port}, which was empty at opening and works until this is closed */
+    public Wire wire(Device device) {
+        requireOpen();
+        return new Wire(this, device.info().interfaceName());
     }
 
     /** Creates validation resources, which on hardware only native code can. */
@@ -294,7 +303,7 @@ public final class Emulator implements AutoCloseable {
         }
     }
 
-    private void requireOpen() {
+    void requireOpen() {
         if (!equals(CURRENT.get())) {
             throw new IllegalStateException("This Emulator is closed.");
         }
@@ -306,6 +315,7 @@ public final class Emulator implements AutoCloseable {
         if (equals(CURRENT.get())) {
             doca4j_emu_clear_failures();
             doca4j_emu_drop_copy(0);
+            doca4j_emu_wire_reset();
             doca4j_emu_set_tracing(0);
             doca4j_emu_free(doca4j_emu_take_trace());
             setProfile(Settings.get(Settings.PROFILE).orElse(Profile.BLUEFIELD_3.toString()));

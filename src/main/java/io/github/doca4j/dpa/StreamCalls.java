@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
  * calling {@link #keepThreadGoing} while the DPA thread sleeps. It takes only that each side's stores arrive at some time.
  */
 final class StreamCalls extends Source<StreamBatch> {
-    /** No document says that a notification is kept if it meets a thread that still runs. So a stall gets another. */
-    private static final long STALL_NANOS = 250_000_000;
-
     private static final String ADVICE =
             "Check that the handler returns. A slow one needs a longer timeout, or more streams.";
 
@@ -56,8 +53,6 @@ final class StreamCalls extends Source<StreamBatch> {
 
     // For the poller.
     private long answered;
-    private boolean hasWoken;
-    private long lastAttempt;
 
     StreamCalls(Setup setup, StreamThread thread) {
         super(setup, new ReentrantLock(), "stream");
@@ -218,28 +213,21 @@ final class StreamCalls extends Source<StreamBatch> {
         boolean isAwake = ring.isAwake();
         long before = answered;
         answered = ring.answered();
-        long now = System.nanoTime();
-        if (answered != before) {
-            hasWoken = false;
-            lastAttempt = now;
-        }
-        if (answered < ring.submitted() && ((!isAwake && !hasWoken) || now - lastAttempt > STALL_NANOS)) {
-            hasWoken = tryWake();
-            lastAttempt = System.nanoTime();
+        if (thread.waker().isDue(answered < ring.submitted(), isAwake, answered)) {
+            tryWake();
         }
         return answered != before;
     }
 
-    private boolean tryWake() {
+    private void tryWake() {
         try {
-            return thread.tryWake();
+            thread.waker().tryWake();
         } catch (DocaException refused) {
             Failure failure = failureOf(refused);
             Locks.run(lock, () -> {
                 advance();
                 failAll(failure);
             });
-            return false;
         }
     }
 

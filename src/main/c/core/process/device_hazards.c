@@ -18,9 +18,9 @@ static void warn_of_gap(const char *text) {
     emu_warn("strict", text);
 }
 
-/* A program that only uses a stream makes no call that could fail, until it closes. */
-static bool is_of_stream(const char *text) {
-    return strstr(text, ", in doca4j_handler_") != NULL;
+/* A program that only uses a stream or a packet handler makes no call that could fail, until it closes. */
+static bool is_of_handler(const char *text) {
+    return strstr(text, ", in doca4j_handler_") != NULL || strstr(text, ", in doca4j_packet_handler_") != NULL;
 }
 
 void emu_process_list_hazards(struct emu_process *process) {
@@ -32,7 +32,7 @@ void emu_process_list_hazards(struct emu_process *process) {
     char text[EMU_HAZARD_BYTES];
     while (process->hazards_listed < count_of(&process->shared->hazards)) {
         read_notice(&process->shared->hazards, process->hazards_listed++, text);
-        emu_list_hazard(text, !process->strict || is_of_stream(text));
+        emu_list_hazard(text, !process->strict || is_of_handler(text));
     }
     while (process->doubts_logged < count_of(&process->shared->doubts)) {
         read_notice(&process->shared->doubts, process->doubts_logged++, text);

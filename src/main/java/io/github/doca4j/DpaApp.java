@@ -115,6 +115,11 @@ public final class DpaApp {
         return image.streamHandlers();
     }
 
+    /** {@return the C functions that {@code DOCA4J_PACKET_HANDLER} declares; none if it has no manifest} */
+    public List<String> packetHandlers() {
+        return image.packetHandlers();
+    }
+
     /**
      * {@return the kernel or RPC of that name}
      *
@@ -146,7 +151,11 @@ public final class DpaApp {
 
     @Override
     public String toString() {
-        return Stream.concat(functions().stream(), streamHandlers().stream().map(name -> "stream handler " + name))
+        return Stream.of(
+                        functions().stream().map(DpaFunction::toString),
+                        streamHandlers().stream().map(name -> "stream handler " + name),
+                        packetHandlers().stream().map(name -> "packet handler " + name))
+                .flatMap(lines -> lines)
                 .map(line -> "\n  " + line)
                 .collect(joining("", "DpaApp " + name(), ""));
     }

@@ -39,6 +39,9 @@ public final class AppImage {
     /** Starts the names of the thread function and the struct that {@code doca4j_stream.h} makes for a handler. */
     public static final String STREAM_HANDLER = "doca4j_handler_";
 
+    /** Starts the same two names for a handler of {@code doca4j_packet.h}. */
+    public static final String PACKET_HANDLER = "doca4j_packet_handler_";
+
     private static final long MAX_FILE_BYTES = 1 << 30;
     /** By DOCA's name of the app, which must be unique in a process. */
     private static final Map<String, AppImage> LOADED = new HashMap<>();
@@ -225,7 +228,9 @@ public final class AppImage {
         return name.equals(RELAY)
                 || name.equals(WAKE)
                 || name.startsWith(STREAM_HANDLER)
-                || name.startsWith("doca4j_stream_");
+                || name.startsWith("doca4j_stream_")
+                || name.equals("doca4j_packet")
+                || name.startsWith("doca4j_packet_");
     }
 
     /** {@return the user's entry points, or none without a manifest} */
@@ -242,6 +247,13 @@ public final class AppImage {
         return manifest == null
                 ? List.of()
                 : List.copyOf(manifest.streamHandlers().keySet());
+    }
+
+    /** {@return the C functions that can handle packets, or none without a manifest} */
+    public List<String> packetHandlers() {
+        return manifest == null
+                ? List.of()
+                : List.copyOf(manifest.handlers(PACKET_HANDLER).keySet());
     }
 
     /** {@return the function's signature, or empty without a manifest} */

@@ -188,10 +188,15 @@ public final class Manifest {
 
     /** {@return the struct that describes each stream handler, by the name of the handler's C function} */
     public Map<String, CType> streamHandlers() {
+        return handlers(AppImage.STREAM_HANDLER);
+    }
+
+    /** A handler's macro makes a thread function and a struct of one name, which starts with the prefix. */
+    Map<String, CType> handlers(String prefix) {
         Map<String, CType> handlers = new TreeMap<>();
         structs.forEach((name, definitions) -> {
-            if (name.startsWith(AppImage.STREAM_HANDLER) && functions.containsKey(name)) {
-                handlers.put(name.substring(AppImage.STREAM_HANDLER.length()), definitions.getFirst());
+            if (name.startsWith(prefix) && functions.containsKey(name)) {
+                handlers.put(name.substring(prefix.length()), definitions.getFirst());
             }
         });
         return handlers;

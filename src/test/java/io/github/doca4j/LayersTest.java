@@ -29,6 +29,7 @@ class LayersTest {
             ".comch",
             ".rdma",
             ".dpa",
+            ".internal.capture",
             ".internal.gpi",
             ".internal.net",
             "",

@@ -65,6 +65,7 @@ public final class Doctor {
             Optional<Device> device = DeviceCheck.run(doca, choice, notes);
             SymbolCheck.run(backend, notes);
             GpiCheck.run(install, notes);
+            device.ifPresent(opened -> PacketCheck.run(opened, install, notes));
             device.ifPresent(opened -> SmokeTest.run(opened, notes));
         } finally {
             close(doca, notes);
@@ -80,6 +81,7 @@ public final class Doctor {
                 "doca_rdma",
                 "doca_comch",
                 "doca_verbs",
+                "doca_flow",
                 "doca_gpunetio",
                 "doca_gpi")) {
             install.find(library).ifPresent(file -> notes.libraries.put(library, resolve(file)));

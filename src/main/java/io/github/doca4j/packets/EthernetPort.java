@@ -100,7 +100,7 @@ public final class EthernetPort extends Resource {
      * Linux does not tell the MTU, it is the most that the adapter takes.
      */
     public long maxFrameBytes() {
-        return (long) LinuxInterface.of(info()).mtu() + HEADER_BYTES;
+        return (long) LinuxInterface.mtuOf(info()) + HEADER_BYTES;
     }
 
     /** {@return the six bytes of its own address, for the frames that a program makes} */

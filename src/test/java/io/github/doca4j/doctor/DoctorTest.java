@@ -93,6 +93,7 @@ class DoctorTest {
                         "\"doca_caps\": \"3.0.0058\"",
                         "\"check\": \"dpacc\", \"status\": \"ok\", \"detail\": \"1.11.0.6 fits",
                         "\"availableExecutionUnits\": 190",
+                        "\"check\": \"packets\", \"status\": \"absent\", \"detail\": \"Packets need DOCA 3.3",
                         "\"doca_dpa_completion_get_id\"")
                 .doesNotContain("\"doca_dpa_rpc\"", "\"failed\"", "does not fit");
     }
@@ -172,6 +173,7 @@ class DoctorTest {
         assertThat(report(doctor, 0))
                 .contains(
                         "ABSENT gpi GPI cannot run",
+                        "OK packets mlx5_1 has Ethernet queues",
                         "UNKNOWN dpacc 7.7.0.1",
                         "OK cuda-driver 550.54.15, for CUDA up to 12.4",
                         "WARNING cuda-toolkit 13.0 is too new",

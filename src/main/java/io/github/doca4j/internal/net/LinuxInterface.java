@@ -1,7 +1,12 @@
 package io.github.doca4j.internal.net;
 
+import static io.github.doca4j.internal.raw.doca4j_emu_h.DOCA4J_EMU_WIRE_MTU;
+import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_wire_get;
+
 import io.github.doca4j.DeviceInfo;
+import io.github.doca4j.internal.load.Loader;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -28,8 +33,19 @@ public final class LinuxInterface {
         return new LinuxInterface(Path.of("/sys/class"), info.interfaceName(), info.ibName());
     }
 
+    /** {@return the MTU of a port} Linux has no interface for an emulated one, so the emulator stands in for it there. */
+    public static int mtuOf(DeviceInfo info) {
+        if (!Loader.libraries().isEmulator()) {
+            return of(info).mtu();
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            long mtu = doca4j_emu_wire_get(arena.allocateFrom(info.interfaceName()), DOCA4J_EMU_WIRE_MTU());
+            return mtu < 0 ? MAX_MTU : (int) mtu;
+        }
+    }
+
     /** {@return its MTU or, if that is not known, the largest that it could have} */
-    public int mtu() {
+    int mtu() {
         return read("net/" + name + "/mtu")
                 .filter(text -> text.matches("[0-9]{1,6}"))
                 .map(Integer::parseInt)

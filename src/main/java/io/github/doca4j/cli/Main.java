@@ -17,6 +17,7 @@ import picocli.CommandLine.ParameterException;
             BuildCommand.class,
             DemoCommand.class,
             RunCommand.class,
+            ReplayCommand.class,
             ShellCommand.class,
             DoctorCommand.class,
             ProbeCommand.class,

@@ -162,7 +162,7 @@ public final class PacketHandler extends Resource {
         Internals.node(this).requireUsable();
         if (stateType == null) {
             throw new IllegalStateException(
-                    this + " has no local storage. Name a struct with its builder's localStorage.");
+                    this + " has no local storage for Java. Name a struct with its builder's localStorage.");
         }
         return StateMember.find(stateType, member);
     }
@@ -277,6 +277,7 @@ public final class PacketHandler extends Resource {
         private Duration linger = Duration.ofMillis(1);
         private Affinity affinity = new Affinity.Any();
         private String stateName = "";
+        private long stateBytes;
         private @Nullable CType stateType;
         private @Nullable Record initialState;
 
@@ -362,9 +363,17 @@ public final class PacketHandler extends Resource {
          */
         public Builder localStorage(String struct) {
             CType type = Context.of(port.dpa()).app().struct(struct);
-            requireBetween("local storage, in bytes,", type.size(), 1, MAX_STATE_BYTES);
+            var _ = localStorage(type.size());
             stateName = struct;
             stateType = type;
+            return this;
+        }
+
+        /** Gives each thread up to 16 MiB of zeros as its local storage. That has no type, so Java cannot read or write it. */
+        public Builder localStorage(long bytes) {
+            requireBetween("local storage, in bytes,", bytes, 1, MAX_STATE_BYTES);
+            stateBytes = bytes;
+            stateType = null;
             initialState = null;
             return this;
         }
@@ -390,8 +399,8 @@ public final class PacketHandler extends Resource {
         private PacketHandler create() {
             List<Resource> states = new ArrayList<>();
             try {
-                for (int i = 0; stateType != null && i < threads; i++) {
-                    states.add(newState(stateType));
+                for (int i = 0; stateBytes > 0 && i < threads; i++) {
+                    states.add(newState());
                 }
                 return Setup.create(
                         "PacketHandler",
@@ -409,11 +418,11 @@ public final class PacketHandler extends Resource {
             }
         }
 
-        private Resource newState(CType type) {
+        private Resource newState() {
             if (initialState != null) {
                 return DeviceStruct.upload(port.dpa(), stateName, initialState);
             }
-            DeviceBuffer zeros = port.dpa().allocate(type.size());
+            DeviceBuffer zeros = port.dpa().allocate(stateBytes);
             return Teardown.closingOnFailure(zeros, () -> zeros.fill((byte) 0));
         }
 

@@ -53,14 +53,14 @@ class WithoutFlowIT {
     }
 
     @Test
-    @InOwnJvm({"-Ddoca4j.backend=emulator", "-Ddoca4j.emulator.release=3.2"})
+    @InOwnJvm({"-Ddoca4j.backend=emulator", "-Ddoca4j.emulator.release=3.0"})
     void anOlderReleaseIsRefusedWithTheReason() {
         try (Doca doca = Doca.open()) {
             DpaTest.assertRefused(
                     MissingFunctionException.class,
                     () -> EthernetPort.open(doca.dpaDevice(), Apps.get("threads")),
                     "DOCA 3.3 or later",
-                    "3.2");
+                    "3.0");
         }
     }
 }

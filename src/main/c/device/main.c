@@ -9,49 +9,39 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 
+#include "base/image.h"
+#include "base/object.h"
+#include "base/runtime_call.h"
+#include "base/source.h"
+#include "cache/window_cache.h"
 #include "check/check.h"
-#include "ethernet.h"
-#include "window_cache.h"
+#include "objects/async_ops.h"
+#include "objects/completion.h"
+#include "objects/ethernet.h"
+#include "objects/event.h"
+#include "objects/hash_table.h"
+#include "objects/launch.h"
+#include "objects/thread.h"
+#include "run/executor.h"
+#include "run/fault.h"
 
 void __asan_poison_memory_region(const volatile void *address, size_t size) __attribute__((weak));
 void __asan_unpoison_memory_region(const volatile void *address, size_t size) __attribute__((weak));
 
-struct device device = {.lock = PTHREAD_MUTEX_INITIALIZER, .executors = LIST_INIT(device.executors)};
+static const struct object_class *const classes[EMU_KIND_COUNT] = {
+    [EMU_SYNC_EVENT] = &event_class,
+    [EMU_THREAD] = &thread_class,
+    [EMU_COMPLETION] = &completion_class,
+    [EMU_NOTIFICATION] = &completion_class,
+    [EMU_CONSUMER_COMPLETION] = &completion_class,
+    [EMU_ASYNC_OPS] = &async_ops_class,
+    [EMU_HASH_TABLE] = &hash_table_class,
+    [EMU_ETH_RQ] = &ethernet_class,
+    [EMU_ETH_SQ] = &ethernet_class,
+};
 
-static void *heap;
 /* The host removes this file, unless it ends without closing the context. */
 static char image_path[EMU_MAX_ARGUMENT_BYTES];
-
-/* The host has gone, and the main thread will end the process in good order. */
-static _Noreturn void await_exit(void) {
-    for (;;)
-        pause();
-}
-
-uint64_t request_host(struct emu_message *request, const char *function) {
-    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&one_at_a_time);
-    if (TEMP_FAILURE_RETRY(send(device.requests, request, sizeof(*request), MSG_NOSIGNAL)) <= 0 ||
-        TEMP_FAILURE_RETRY(recv(device.requests, request, sizeof(*request), 0)) <= 0)
-        await_exit();
-    pthread_mutex_unlock(&one_at_a_time);
-    RULE(request->length == 0, "%s: %s", function, request->data);
-    return request->arg[0];
-}
-
-uint64_t request_object(enum emu_request op, uint64_t handle, uint64_t first, uint64_t second,
-                        const struct emu_work *work, const char *function) {
-    RUNTIME_CALL();
-    struct emu_message request = {.op = op, .arg = {handle, self->context, first, second}};
-    if (work)
-        *(struct emu_work *)request.data = *work;
-    if (op != EMU_QUERY)
-        WHEN_CHECKED(check_tell_outside(op == EMU_COMMIT_SEND || (op == EMU_POST_SEND && second)));
-    uint64_t answer = request_host(&request, function);
-    if (op == EMU_QUERY)
-        WHEN_CHECKED(check_hear_outside());
-    return answer;
-}
 
 static void *serve_rpcs(void *argument) {
     struct emu_mailbox *mailbox = argument;
@@ -67,31 +57,10 @@ static void *serve_rpcs(void *argument) {
     return NULL;
 }
 
-static _Noreturn void fail_to_start(const char *what) {
-    perror(what);
-    _exit(EXIT_FAILURE);
-}
-
-void *map_memory(enum emu_fd file, uint64_t hint, size_t size, uint64_t offset) {
-    void *address = mmap((void *)hint, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)offset);
-    if (address == MAP_FAILED)
-        fail_to_start("cannot map the DPA's memory");
-    madvise(address, size, MADV_DONTDUMP);
-    return address;
-}
-
-void *map_heap_again(uintptr_t address, size_t size) {
-    return map_memory(EMU_FD_SHARED, 0, size, EMU_HEAP_OFFSET + (address - (uintptr_t)heap));
-}
-
-bool is_in_heap(uintptr_t address) {
-    return address - (uintptr_t)heap < device.heap_span;
-}
-
 static void reply_with_request_socket(struct emu_message *reply) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-        fail_to_start("cannot make the DPA's socket");
+        device_fail_to_start("cannot make the DPA's socket");
     device.requests = ends[0];
     union emu_handover handover = {.bytes = {0}};
     handover.header =
@@ -123,8 +92,8 @@ static void greet(struct emu_message *hello) {
     if (device.heap_span < EMU_FULL_HEAP_SPAN)
         mallopt(M_ARENA_MAX, 1);
     memcpy(image_path, hello->data, sizeof(image_path));
-    heap = map_memory(EMU_FD_SHARED, arg[EMU_HELLO_HEAP_HINT], heap_mapping_bytes(), EMU_HEAP_OFFSET);
-    arg[0] = (uint64_t)heap;
+    device.heap = map_memory(EMU_FD_SHARED, arg[EMU_HELLO_HEAP_HINT], heap_mapping_bytes(), EMU_HEAP_OFFSET);
+    arg[0] = (uint64_t)device.heap;
     arg[1] = device.sanitized;
     arg[2] = device.instrumented;
     arg[3] = (uint64_t)getpid();
@@ -153,7 +122,7 @@ static void carry_out(struct emu_message *message) {
         executor_start(device_alloc(sizeof(struct executor)), serve_rpcs, &device.shared->mailboxes[arg[0]]);
         break;
     case EMU_CREATE:
-        object_create(arg);
+        object_create(classes[emu_handle_kind(arg[0])], arg);
         break;
     case EMU_DESTROY: {
         finish_stopping(arg[0]);
@@ -226,8 +195,8 @@ static void close_inherited_descriptors(void) {
 static int leave(void) {
     unlink(image_path);
     pthread_mutex_lock(&device.lock);
-    if (heap && executors_are_idle()) {
-        munmap(heap, heap_mapping_bytes());
+    if (device.heap && executors_are_idle()) {
+        munmap(device.heap, heap_mapping_bytes());
         WHEN_CHECKED(check_release_memory());
     }
     return EXIT_SUCCESS;

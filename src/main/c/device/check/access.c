@@ -1,4 +1,5 @@
 /* The hooks that -fsanitize=thread calls before each load and store. The compilers chose their names. */
+#include "device/base/runtime_call.h"
 #include "history.h"
 
 static void access_heap(enum area area, uintptr_t address, uint64_t size, uint64_t kind, const void *caller) {

@@ -1,4 +1,5 @@
 /* The hooks that -fsanitize=thread calls in place of atomics and fences. Each does the operation too. */
+#include "device/base/runtime_call.h"
 #include "watched.h"
 
 /* GCC adds flags above the memory order. */

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
+#include "device/base/runtime_call.h"
 #include "watched.h"
 
 /* One bit marks a window in a grain that has live bytes, and a freed buffer in one that has none. */
@@ -53,6 +54,7 @@ void check_init(uint64_t heap) {
     memory.sites = reserve_zeroes((memory.code_size / 4 + 1) * sizeof(*memory.sites));
     memory.grains = reserve_zeroes(memory.heap_span / GRAIN);
     write_back_init();
+    device.on_runtime_call = check_record_sweeps;
 }
 
 void check_release_memory(void) {

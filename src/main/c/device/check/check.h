@@ -7,7 +7,7 @@
 #ifndef EMU_CHECK_H_
 #define EMU_CHECK_H_
 
-#include "device/device.h"
+#include "device/base/event_state.h"
 
 #define WHEN_CHECKED(call) (device.checked ? (call) : (void)0)
 

@@ -2,6 +2,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "device/base/hazard.h"
+#include "device/base/image.h"
+#include "device/base/runtime_call.h"
 #include "watched.h"
 
 #define LINE_BYTES 128

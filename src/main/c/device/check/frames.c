@@ -2,7 +2,9 @@
  * Loads from received frames: each needs a fence after its completion, and must stay within the frame. A thread's frame
  * is watched from the poll that finds it until its buffer is posted again or the run ends.
  */
-#include "device/window_cache.h"
+#include "device/base/hazard.h"
+#include "device/base/image.h"
+#include "device/base/runtime_call.h"
 #include "watched.h"
 
 /* Older frames are forgotten, which can hide a finding but not add one. */

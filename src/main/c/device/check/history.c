@@ -1,7 +1,8 @@
 /* Adds accesses to the history of their words, and finds the races there. */
-#include "history.h"
 
 #include <sys/mman.h>
+
+#include "history.h"
 
 #define SMALLEST_PAGE 4096
 #define SLOW_PATH_WORK 4

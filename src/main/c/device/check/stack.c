@@ -1,4 +1,5 @@
 /* Adds up the frames of a thread, as a device would need them. */
+#include "device/base/runtime_call.h"
 #include "watched.h"
 
 /* Calling hooks makes a function save registers that it otherwise would not. This many bytes hold them all. */

@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "device/base/runtime_call.h"
 #include "watched.h"
 
 static void loads(const void *source, size_t size, const void *caller) {

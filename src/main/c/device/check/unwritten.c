@@ -1,4 +1,5 @@
 /* Finds loads of heap bytes that nobody has written since their buffer was allocated. */
+#include "device/base/image.h"
 #include "watched.h"
 
 /*

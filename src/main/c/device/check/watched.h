@@ -5,6 +5,7 @@
 #include "check.h"
 #include "clock.h"
 #include "core/written.h"
+#include "device/cache/window_cache.h"
 
 #pragma GCC visibility push(hidden)
 

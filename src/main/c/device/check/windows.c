@@ -1,5 +1,6 @@
 /* Accesses through windows: a thread has one at a time, and must invalidate it before it loads. */
-#include "device/window_cache.h"
+#include "device/base/hazard.h"
+#include "device/base/runtime_call.h"
 #include "watched.h"
 
 struct window {

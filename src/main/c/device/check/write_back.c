@@ -1,4 +1,5 @@
 /* Finds heap stores that the host or the NIC reads before their own thread has written them back. */
+#include "device/base/runtime_call.h"
 #include "history.h"
 
 #define CHUNK 4096

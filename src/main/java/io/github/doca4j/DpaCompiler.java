@@ -2,17 +2,12 @@ package io.github.doca4j;
 
 import static io.github.doca4j.internal.app.Makefile.line;
 import static io.github.doca4j.internal.app.Makefile.lines;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.github.doca4j.internal.app.Makefile;
 import io.github.doca4j.internal.app.SourceFiles;
-import io.github.doca4j.internal.base.Directories;
-import io.github.doca4j.internal.load.Kit;
 import io.github.doca4j.internal.load.Loader;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,7 +91,7 @@ public final class DpaCompiler {
         settings.put(
                 "SRC",
                 lines(Stream.concat(
-                        sources.stream().map(files::onDisk), texts.stream().map(DpaCompiler::save))));
+                        sources.stream().map(files::onDisk), texts.stream().map(SourceFiles::ofText))));
         settings.put(
                 "INCLUDES",
                 lines(Stream.concat(
@@ -108,20 +103,5 @@ public final class DpaCompiler {
                 ? "the source text"
                 : sources.stream().map(Path::toString).collect(joining(", "));
         return DpaApp.load(Makefile.build(settings, what));
-    }
-
-    private static Path save(String text) {
-        Path directory = Makefile.directoryFor(text);
-        Path file = directory.resolve("kernels.c");
-        try {
-            byte[] bytes = text.getBytes(UTF_8);
-            if (!Files.exists(file) || Files.size(file) != bytes.length) {
-                Directories.writeAtomically(file, bytes);
-                Makefile.countWritten(directory);
-            }
-            return file;
-        } catch (IOException e) {
-            throw Kit.unwritable(Kit.cache(), e);
-        }
     }
 }

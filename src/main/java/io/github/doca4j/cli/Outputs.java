@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.function.UnaryOperator;
 
 /** Writes the files of a user's build. */
@@ -19,10 +18,8 @@ final class Outputs {
     /** A file that is already right keeps its date, so that the build tool need not redo what depends on it. */
     static void write(Path file, byte[] bytes) throws IOException {
         try {
-            if (!Files.isRegularFile(file) || !Arrays.equals(Files.readAllBytes(file), bytes)) {
-                Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
-                Directories.writeAtomically(file.toAbsolutePath(), bytes);
-            }
+            Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
+            var _ = Directories.writeAtomically(file.toAbsolutePath(), bytes);
         } catch (IOException e) {
             throw new IOException(
                     "Cannot write " + file + " (" + e + "). Choose a directory that you can write to.", e);

@@ -1,5 +1,6 @@
 package io.github.doca4j.internal.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.DpaAppException;
@@ -12,7 +13,6 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +24,8 @@ import java.util.stream.Stream;
 /** Copies a build's inputs out of jars into the cache, since no compiler can read a jar. The copies keep their layout. */
 public final class SourceFiles {
     private static final Pattern C_FILE = Pattern.compile(".*\\.(c|h|inc|inl|def)", Pattern.CASE_INSENSITIVE);
+
+    private static final String TEXT_FILE = "kernels.c";
 
     private final List<Path> named;
     private final Map<FileSystem, Path> copies = new HashMap<>();
@@ -77,21 +79,26 @@ public final class SourceFiles {
         return contents;
     }
 
-    private Path write(SortedMap<String, byte[]> contents) {
+    /** {@return a C file in the cache that holds the text} */
+    public static Path ofText(String text) {
+        return write(new TreeMap<>(Map.of(TEXT_FILE, text.getBytes(UTF_8)))).resolve(TEXT_FILE);
+    }
+
+    private static Path write(SortedMap<String, byte[]> contents) {
         StringBuilder listing = new StringBuilder();
         contents.forEach((name, bytes) -> listing.append(Digests.sha256(bytes) + name));
         Path directory = Makefile.directoryFor(listing.toString());
+        boolean hasWritten = false;
         try {
             for (Map.Entry<String, byte[]> entry : contents.entrySet()) {
-                Path file = directory.resolve(entry.getKey());
-                if (!Files.isRegularFile(file) || !Arrays.equals(Files.readAllBytes(file), entry.getValue())) {
-                    Directories.writeAtomically(file, entry.getValue());
-                }
+                hasWritten |= Directories.writeAtomically(directory.resolve(entry.getKey()), entry.getValue());
             }
         } catch (IOException e) {
             throw Kit.unwritable(directory, e);
         }
-        Makefile.countWritten(directory);
+        if (hasWritten) {
+            Makefile.countWritten(directory);
+        }
         return directory;
     }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Directories that only the user can enter. */
@@ -36,11 +37,18 @@ public final class Directories {
         }
     }
 
-    /** Writes the file aside and renames it, so that processes can race, and none ever sees half of it. */
-    public static void writeAtomically(Path file, byte[] bytes) throws IOException {
+    /**
+     * Gives the file these contents, and returns false if it had them already. It is written aside and renamed, so that
+     * processes can race, and none ever sees half of it.
+     */
+    public static boolean writeAtomically(Path file, byte[] bytes) throws IOException {
+        if (Files.isRegularFile(file) && Arrays.equals(Files.readAllBytes(file), bytes)) {
+            return false;
+        }
         Path aside = createUnique(createPrivate(requireNonNull(file.getParent())), "writing-");
         try {
             Files.move(Files.write(aside.resolve("file"), bytes), file, StandardCopyOption.ATOMIC_MOVE);
+            return true;
         } finally {
             delete(aside.toFile());
         }

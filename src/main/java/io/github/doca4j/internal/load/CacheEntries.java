@@ -29,7 +29,7 @@ public final class CacheEntries {
     private static final int PERCENT_AFTER_TRIMMING = 90;
 
     /** Guarded by the monitor of {@link CacheLock}. */
-    private static final Map<Path, CacheLeases> LEASES = new HashMap<>();
+    private static final Map<File, CacheLeases> LEASES = new HashMap<>();
 
     private record Entry(String name, long bytes, long lastUse) {}
 
@@ -59,12 +59,7 @@ public final class CacheEntries {
     }
 
     private CacheLeases leases() {
-        CacheLeases leases = LEASES.get(cache);
-        if (leases == null) {
-            leases = new CacheLeases(books);
-            LEASES.put(cache, leases);
-        }
-        return leases;
+        return LEASES.computeIfAbsent(books, CacheLeases::new);
     }
 
     /** Counts an entry that may have been written, and makes room if the cache is over its bound. */

@@ -3,12 +3,12 @@ package io.github.doca4j.internal.load;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +57,7 @@ final class CacheLeases {
             alive.close();
         }
         // A process's number is used again, so its start is part of the name.
-        String status = read(new File("/proc/self/stat"));
+        String status = Files.readString(Path.of("/proc/self/stat"), ISO_8859_1);
         int startField = 19;
         ownPrefix = status.substring(0, status.indexOf(' ')) + "-"
                 + status.substring(status.lastIndexOf(')') + 2).split(" ", -1)[startField] + "-";
@@ -73,7 +73,8 @@ final class CacheLeases {
         Set<String> entries = new HashSet<>(held);
         for (File file : CacheEntries.list(directory)) {
             if (file.getName().endsWith(ENTRIES)) {
-                entries.addAll(read(file).lines().toList());
+                entries.addAll(
+                        Files.readString(file.toPath(), ISO_8859_1).lines().toList());
             }
         }
         return entries;
@@ -90,12 +91,6 @@ final class CacheLeases {
                     }
                 }
             }
-        }
-    }
-
-    private static String read(File file) throws IOException {
-        try (InputStream in = new FileInputStream(file)) {
-            return new String(in.readAllBytes(), ISO_8859_1);
         }
     }
 }

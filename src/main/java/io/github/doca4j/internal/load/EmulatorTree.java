@@ -8,12 +8,11 @@ import io.github.doca4j.internal.base.Commands;
 import io.github.doca4j.internal.base.Directories;
 import io.github.doca4j.internal.base.OpenFiles;
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 
 /** The emulator of one release in the cache. It is built there, so that it fits this machine's CPU and C library. */
 final class EmulatorTree {
@@ -22,7 +21,7 @@ final class EmulatorTree {
     /** The build script lists each file there by its size and path, and then writes the last line. */
     private static final String INVENTORY = "inventory";
 
-    private static final String LAST_LINE = "end\n";
+    private static final String LAST_LINE = "end";
 
     final Path home;
     private final Path kit;
@@ -36,30 +35,25 @@ final class EmulatorTree {
 
     /** Mapping a library that was cut short would crash the JVM. */
     boolean isWhole() {
-        String directory = home.toString();
-        if (!new File(directory, INVENTORY).isFile()) {
+        if (!Files.isRegularFile(home.resolve(INVENTORY))) {
             return false;
         }
-        String inventory;
-        try (InputStream in = new FileInputStream(new File(directory, INVENTORY))) {
-            inventory = new String(in.readAllBytes(), ISO_8859_1);
+        List<String> lines;
+        try {
+            lines = Files.readString(home.resolve(INVENTORY), ISO_8859_1)
+                    .lines()
+                    .toList();
         } catch (IOException e) {
             throw new DocaLoadException(
-                    "Cannot read the cache (" + e.getMessage() + "). " + OpenFiles.orElse(Cache.CHOOSE_ANOTHER), e);
+                    "Cannot read the cache (" + e + "). " + OpenFiles.orElse(Cache.CHOOSE_ANOTHER), e);
         }
-        for (int line = 0; !inventory.startsWith(LAST_LINE, line); ) {
-            int space = inventory.indexOf(' ', line);
-            int end = inventory.indexOf('\n', line);
-            if (space < 0 || end < space) {
-                return false;
+        for (String line : lines) {
+            String path = line.substring(line.indexOf(' ') + 1);
+            if (!line.equals(new File(home.toFile(), path).length() + " " + path)) {
+                return line.equals(LAST_LINE);
             }
-            long size = new File(directory, inventory.substring(space + 1, end)).length();
-            if (!Long.toString(size).equals(inventory.substring(line, space))) {
-                return false;
-            }
-            line = end + 1;
         }
-        return true;
+        return false;
     }
 
     /** Builds it from the kit, unless it is whole. */

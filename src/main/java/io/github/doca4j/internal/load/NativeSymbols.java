@@ -1,10 +1,10 @@
 package io.github.doca4j.internal.load;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.invoke.MethodType.methodType;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.doca4j.DocaException;
-import io.github.doca4j.internal.base.Reflection;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -33,9 +33,14 @@ public final class NativeSymbols {
         if (address.isNative()) {
             return MethodHandles.insertArguments(withoutAddress, 0, address);
         }
-        MethodHandle require = Reflection.find(MethodHandles.lookup(), NativeSymbols.class, "require");
-        return MethodHandles.foldArguments(
-                withoutAddress, require.bindTo(new String(address.toArray(JAVA_BYTE), UTF_8)));
+        try {
+            MethodHandle require = MethodHandles.lookup()
+                    .findStatic(NativeSymbols.class, "require", methodType(MemorySegment.class, String.class));
+            return MethodHandles.foldArguments(
+                    withoutAddress, require.bindTo(new String(address.toArray(JAVA_BYTE), UTF_8)));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("NativeSymbols.require", e);
+        }
     }
 
     static MemorySegment require(String function) {

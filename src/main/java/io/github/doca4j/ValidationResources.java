@@ -2,21 +2,18 @@ package io.github.doca4j;
 
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_resources_get_eu_groups;
 import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_resources_get_eus;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_resources_get_num_eu_groups;
-import static io.github.doca4j.raw.doca_dpa_h.doca_dpa_resources_get_num_eus;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.github.doca4j.internal.load.Loader;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.internal.own.Node;
 import io.github.doca4j.internal.own.NodeSpec;
-import io.github.doca4j.internal.sdk.Status;
 import io.github.doca4j.raw.doca_dpa_h;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.ToIntFunction;
+import java.util.function.ToIntBiFunction;
 
 /**
  * The execution units and groups that a context's thread affinities must stay within (DOCA 3.6). The prototype of the
@@ -49,36 +46,30 @@ public final class ValidationResources extends Resource {
 
     /** {@return the ids of the execution units} */
     public List<Integer> executionUnits() {
-        Node node = Internals.node(this);
-        return node.get(() -> {
-            int count = (int) node.out(
-                    "doca_dpa_resources_get_num_eus", out -> doca_dpa_resources_get_num_eus(node.pointer(), out));
-            return ids(
-                    count, "doca_dpa_resources_get_eus", ids -> doca_dpa_resources_get_eus(node.pointer(), count, ids));
-        });
+        long count = Internals.node(this)
+                .query("doca_dpa_resources_get_num_eus", doca_dpa_h::doca_dpa_resources_get_num_eus);
+        return ids(
+                count, "doca_dpa_resources_get_eus", (own, ids) -> doca_dpa_resources_get_eus(own, (int) count, ids));
     }
 
     /** {@return the ids of the execution-unit groups} */
     public List<Integer> executionUnitGroups() {
-        Node node = Internals.node(this);
-        return node.get(() -> {
-            int count = (int) node.out(
-                    "doca_dpa_resources_get_num_eu_groups",
-                    out -> doca_dpa_resources_get_num_eu_groups(node.pointer(), out));
-            return ids(
-                    count,
-                    "doca_dpa_resources_get_eu_groups",
-                    ids -> doca_dpa_resources_get_eu_groups(node.pointer(), count, ids));
-        });
+        long count = Internals.node(this)
+                .query("doca_dpa_resources_get_num_eu_groups", doca_dpa_h::doca_dpa_resources_get_num_eu_groups);
+        return ids(
+                count,
+                "doca_dpa_resources_get_eu_groups",
+                (own, ids) -> doca_dpa_resources_get_eu_groups(own, (int) count, ids));
     }
 
-    private static List<Integer> ids(int count, String function, ToIntFunction<MemorySegment> call) {
+    private List<Integer> ids(long count, String function, ToIntBiFunction<MemorySegment, MemorySegment> getter) {
         if (count == 0) {
             return List.of();
         }
+        Node node = Internals.node(this);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment ids = arena.allocate(JAVA_INT, count);
-            Status.check(function, call.applyAsInt(ids));
+            node.run(() -> node.check(function, getter.applyAsInt(node.pointer(), ids)));
             return Arrays.stream(ids.toArray(JAVA_INT)).boxed().toList();
         }
     }

@@ -9,12 +9,12 @@ import java.util.function.ToIntFunction;
 
 /** One of DOCA's attribute objects, which lives for the length of a call. */
 final class Attributes implements AutoCloseable {
-    private final Node owner;
+
     private final Node node;
 
     /** It is a node under its owner, so that it is not lost if DOCA refuses to destroy it. */
     Attributes(Node owner, String type, ToIntFunction<MemorySegment> create, ToIntFunction<MemorySegment> destroy) {
-        this.owner = owner;
+
         node = Setup.create("Attributes", List.of(owner), created -> {
             created.acquire(type + "_create", create, type + "_destroy", destroy);
             return created.node();
@@ -23,11 +23,6 @@ final class Attributes implements AutoCloseable {
 
     MemorySegment pointer() {
         return node.pointer();
-    }
-
-    Attributes set(String function, ToIntFunction<MemorySegment> setter) {
-        owner.check(function, setter.applyAsInt(pointer()));
-        return this;
     }
 
     @Override

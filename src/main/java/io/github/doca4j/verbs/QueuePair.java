@@ -214,77 +214,75 @@ public final class QueuePair extends Resource {
             return Setup.create(
                     "QueuePair",
                     List.of(Internals.node(sendCompletion), Internals.node(receiveCompletion), Internals.node(domain)),
-                    setup -> {
-                        MemorySegment doorbellPage = setup.acquire(
-                                "doca_uar_dpa_create",
-                                out -> doca_uar_dpa_create(dpa, out),
-                                "doca_uar_destroy",
-                                doca_uar_h::doca_uar_destroy);
-                        MemorySegment rings = QueueMemory.create(
-                                setup, dpa, QueueMemory.ringBytes(sends, sendSegments, receives, receiveSegments));
-                        MemorySegment doorbell = QueueMemory.create(setup, dpa, QueueMemory.DOORBELL_BYTES);
-                        try (Attributes attributes = new Attributes(
-                                setup.node(),
-                                "doca_verbs_qp_init_attr",
-                                doca_verbs_h::doca_verbs_qp_init_attr_create,
-                                doca_verbs_h::doca_verbs_qp_init_attr_destroy)) {
-                            attributes
-                                    .set(
-                                            "doca_verbs_qp_init_attr_set_external_datapath_en",
-                                            to -> doca_verbs_qp_init_attr_set_external_datapath_en(to, (byte) 1))
-                                    .set(
-                                            "doca_verbs_qp_init_attr_set_external_umem",
-                                            to -> doca_verbs_qp_init_attr_set_external_umem(to, rings, 0))
-                                    .set(
-                                            "doca_verbs_qp_init_attr_set_external_dbr_umem",
-                                            to -> doca_verbs_qp_init_attr_set_external_dbr_umem(to, doorbell, 0))
-                                    .set(
-                                            "doca_verbs_qp_init_attr_set_external_uar",
-                                            to -> doca_verbs_qp_init_attr_set_external_uar(to, doorbellPage));
-                            describeQueues(attributes);
-                            setup.acquire(
-                                    "doca_verbs_qp_create",
-                                    out -> doca_verbs_qp_create(
-                                            Internals.node(domain.context()).pointer(), attributes.pointer(), out),
-                                    "doca_verbs_qp_destroy",
-                                    doca_verbs_h::doca_verbs_qp_destroy);
-                        }
-                        return new QueuePair(
-                                setup.node(),
-                                dpa,
-                                new Transitions(
-                                        setup.node(), domain.context(), gid, access, mtu, receiverNotReadyRetries));
-                    });
+                    setup -> create(setup, dpa, gid));
         }
 
-        private void describeQueues(Attributes attributes) {
-            attributes
-                    .set(
-                            "doca_verbs_qp_init_attr_set_pd",
-                            to -> doca_verbs_qp_init_attr_set_pd(
-                                    to, Internals.node(domain).pointer()))
-                    .set(
-                            "doca_verbs_qp_init_attr_set_qp_type",
-                            to -> doca_verbs_qp_init_attr_set_qp_type(to, DOCA_VERBS_QP_TYPE_RC()))
-                    .set(
-                            "doca_verbs_qp_init_attr_set_user_index",
-                            to -> doca_verbs_qp_init_attr_set_user_index(to, userIndex))
-                    .set("doca_verbs_qp_init_attr_set_sq_wr", to -> doca_verbs_qp_init_attr_set_sq_wr(to, sends))
-                    .set("doca_verbs_qp_init_attr_set_rq_wr", to -> doca_verbs_qp_init_attr_set_rq_wr(to, receives))
-                    .set(
-                            "doca_verbs_qp_init_attr_set_send_max_sges",
-                            to -> doca_verbs_qp_init_attr_set_send_max_sges(to, sendSegments))
-                    .set(
-                            "doca_verbs_qp_init_attr_set_receive_max_sges",
-                            to -> doca_verbs_qp_init_attr_set_receive_max_sges(to, receiveSegments))
-                    .set(
-                            "doca_verbs_qp_init_attr_set_send_dpa_completion",
-                            to -> doca_verbs_qp_init_attr_set_send_dpa_completion(
-                                    to, Internals.node(sendCompletion).pointer()))
-                    .set(
-                            "doca_verbs_qp_init_attr_set_receive_dpa_completion",
-                            to -> doca_verbs_qp_init_attr_set_receive_dpa_completion(
-                                    to, Internals.node(receiveCompletion).pointer()));
+        private QueuePair create(Setup setup, MemorySegment dpa, Gid gid) {
+            MemorySegment doorbellPage = setup.acquire(
+                    "doca_uar_dpa_create",
+                    out -> doca_uar_dpa_create(dpa, out),
+                    "doca_uar_destroy",
+                    doca_uar_h::doca_uar_destroy);
+            MemorySegment rings = QueueMemory.create(
+                    setup, dpa, QueueMemory.ringBytes(sends, sendSegments, receives, receiveSegments));
+            MemorySegment doorbell = QueueMemory.create(setup, dpa, QueueMemory.DOORBELL_BYTES);
+            try (Attributes attributes = new Attributes(
+                    setup.node(),
+                    "doca_verbs_qp_init_attr",
+                    doca_verbs_h::doca_verbs_qp_init_attr_create,
+                    doca_verbs_h::doca_verbs_qp_init_attr_destroy)) {
+                MemorySegment to = attributes.pointer();
+                setup.check(
+                        "doca_verbs_qp_init_attr_set_external_datapath_en",
+                        doca_verbs_qp_init_attr_set_external_datapath_en(to, (byte) 1));
+                setup.check(
+                        "doca_verbs_qp_init_attr_set_external_umem",
+                        doca_verbs_qp_init_attr_set_external_umem(to, rings, 0));
+                setup.check(
+                        "doca_verbs_qp_init_attr_set_external_dbr_umem",
+                        doca_verbs_qp_init_attr_set_external_dbr_umem(to, doorbell, 0));
+                setup.check(
+                        "doca_verbs_qp_init_attr_set_external_uar",
+                        doca_verbs_qp_init_attr_set_external_uar(to, doorbellPage));
+                describeQueues(setup, to);
+                setup.acquire(
+                        "doca_verbs_qp_create",
+                        out -> doca_verbs_qp_create(
+                                Internals.node(domain.context()).pointer(), to, out),
+                        "doca_verbs_qp_destroy",
+                        doca_verbs_h::doca_verbs_qp_destroy);
+            }
+            return new QueuePair(
+                    setup.node(),
+                    dpa,
+                    new Transitions(setup.node(), domain.context(), gid, access, mtu, receiverNotReadyRetries));
+        }
+
+        private void describeQueues(Setup setup, MemorySegment to) {
+            setup.check(
+                    "doca_verbs_qp_init_attr_set_pd",
+                    doca_verbs_qp_init_attr_set_pd(to, Internals.node(domain).pointer()));
+            setup.check(
+                    "doca_verbs_qp_init_attr_set_qp_type",
+                    doca_verbs_qp_init_attr_set_qp_type(to, DOCA_VERBS_QP_TYPE_RC()));
+            setup.check(
+                    "doca_verbs_qp_init_attr_set_user_index", doca_verbs_qp_init_attr_set_user_index(to, userIndex));
+            setup.check("doca_verbs_qp_init_attr_set_sq_wr", doca_verbs_qp_init_attr_set_sq_wr(to, sends));
+            setup.check("doca_verbs_qp_init_attr_set_rq_wr", doca_verbs_qp_init_attr_set_rq_wr(to, receives));
+            setup.check(
+                    "doca_verbs_qp_init_attr_set_send_max_sges",
+                    doca_verbs_qp_init_attr_set_send_max_sges(to, sendSegments));
+            setup.check(
+                    "doca_verbs_qp_init_attr_set_receive_max_sges",
+                    doca_verbs_qp_init_attr_set_receive_max_sges(to, receiveSegments));
+            setup.check(
+                    "doca_verbs_qp_init_attr_set_send_dpa_completion",
+                    doca_verbs_qp_init_attr_set_send_dpa_completion(
+                            to, Internals.node(sendCompletion).pointer()));
+            setup.check(
+                    "doca_verbs_qp_init_attr_set_receive_dpa_completion",
+                    doca_verbs_qp_init_attr_set_receive_dpa_completion(
+                            to, Internals.node(receiveCompletion).pointer()));
         }
     }
 }

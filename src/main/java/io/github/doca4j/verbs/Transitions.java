@@ -59,6 +59,7 @@ import io.github.doca4j.rdma.Mtu;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
+import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
 
 /** The attributes that each change of a queue pair's state takes. For the holder of the node's locks. */
@@ -76,44 +77,39 @@ record Transitions(Node node, VerbsContext context, Gid gid, Set<Access> access,
     private static final byte READS_IN_FLIGHT = 1;
 
     void toInit() {
-        modify(DOCA_VERBS_QP_STATE_INIT(), attributes -> {
-            attributes
-                    .set(
-                            "doca_verbs_qp_attr_set_allow_remote_write",
-                            to -> doca_verbs_qp_attr_set_allow_remote_write(
-                                    to, access.contains(Access.REMOTE_WRITE) ? 1 : 0))
-                    .set(
-                            "doca_verbs_qp_attr_set_allow_remote_read",
-                            to -> doca_verbs_qp_attr_set_allow_remote_read(
-                                    to, access.contains(Access.REMOTE_READ) ? 1 : 0))
-                    .set("doca_verbs_qp_attr_set_port_num", to -> doca_verbs_qp_attr_set_port_num(to, PORT));
+        modify(DOCA_VERBS_QP_STATE_INIT(), to -> {
+            node.check(
+                    "doca_verbs_qp_attr_set_allow_remote_write",
+                    doca_verbs_qp_attr_set_allow_remote_write(to, access.contains(Access.REMOTE_WRITE) ? 1 : 0));
+            node.check(
+                    "doca_verbs_qp_attr_set_allow_remote_read",
+                    doca_verbs_qp_attr_set_allow_remote_read(to, access.contains(Access.REMOTE_READ) ? 1 : 0));
+            node.check("doca_verbs_qp_attr_set_port_num", doca_verbs_qp_attr_set_port_num(to, PORT));
             return DOCA_VERBS_QP_ATTR_ALLOW_REMOTE_WRITE()
                     | DOCA_VERBS_QP_ATTR_ALLOW_REMOTE_READ()
                     | DOCA_VERBS_QP_ATTR_PKEY_INDEX()
                     | DOCA_VERBS_QP_ATTR_PORT_NUM()
-                    | setAtomicMode(attributes);
+                    | setAtomicMode(to);
         });
     }
 
     /** Later releases require a mode also of a queue pair that serves no atomics. */
-    private int setAtomicMode(Attributes attributes) {
+    private int setAtomicMode(MemorySegment to) {
         int mode = access.contains(Access.REMOTE_ATOMIC)
                 ? DOCA_VERBS_QP_ATOMIC_MODE_IB_SPEC()
                 : DOCA_VERBS_QP_ATOMIC_MODE_NONE();
         return setIfKnown(
-                attributes,
                 "doca_verbs_qp_attr_set_atomic_mode",
-                to -> doca_verbs_qp_attr_set_atomic_mode(to, mode),
+                () -> doca_verbs_qp_attr_set_atomic_mode(to, mode),
                 DOCA_VERBS_QP_ATTR_ATOMIC_MODE());
     }
 
     /** {@return the attribute's mask, or 0 on a release that has no setter for it and so cannot require it} */
-    private static int setIfKnown(
-            Attributes attributes, String function, ToIntFunction<MemorySegment> setter, int mask) {
+    private int setIfKnown(String function, IntSupplier setter, int mask) {
         if (!Backend.current().has(function)) {
             return 0;
         }
-        attributes.set(function, setter);
+        node.check(function, setter.getAsInt());
         return mask;
     }
 
@@ -127,60 +123,49 @@ record Transitions(Node node, VerbsContext context, Gid gid, Set<Access> access,
                         "doca_verbs_ah_attr",
                         out -> doca_verbs_ah_attr_create(Internals.node(context).pointer(), out),
                         doca_verbs_h::doca_verbs_ah_attr_destroy)) {
-            path.set("doca_verbs_ah_attr_set_addr_type", to -> doca_verbs_ah_attr_set_addr_type(to, addressType))
-                    .set(
-                            "doca_verbs_ah_attr_set_sgid_index",
-                            to -> doca_verbs_ah_attr_set_sgid_index(to, (byte) gid.index()))
-                    .set("doca_verbs_ah_attr_set_hop_limit", to -> doca_verbs_ah_attr_set_hop_limit(to, HOP_LIMIT))
-                    .set(
-                            "doca_verbs_ah_attr_set_gid",
-                            to -> doca_verbs_ah_attr_set_gid(to, arena.allocateFrom(JAVA_BYTE, peer.gid())));
-            modify(DOCA_VERBS_QP_STATE_RTR(), attributes -> {
-                attributes
-                        .set("doca_verbs_qp_attr_set_rq_psn", to -> doca_verbs_qp_attr_set_rq_psn(to, 0))
-                        .set(
-                                "doca_verbs_qp_attr_set_dest_qp_num",
-                                to -> doca_verbs_qp_attr_set_dest_qp_num(to, peer.number()))
-                        .set(
-                                "doca_verbs_qp_attr_set_min_rnr_timer",
-                                to -> doca_verbs_qp_attr_set_min_rnr_timer(to, RECEIVER_NOT_READY_TIMER))
-                        .set("doca_verbs_qp_attr_set_path_mtu", to -> doca_verbs_qp_attr_set_path_mtu(to, mtu.code()))
-                        .set(
-                                "doca_verbs_qp_attr_set_ah_attr",
-                                to -> doca_verbs_qp_attr_set_ah_attr(to, path.pointer()));
+            MemorySegment address = path.pointer();
+            node.check("doca_verbs_ah_attr_set_addr_type", doca_verbs_ah_attr_set_addr_type(address, addressType));
+            node.check("doca_verbs_ah_attr_set_sgid_index", doca_verbs_ah_attr_set_sgid_index(address, (byte)
+                    gid.index()));
+            node.check("doca_verbs_ah_attr_set_hop_limit", doca_verbs_ah_attr_set_hop_limit(address, HOP_LIMIT));
+            node.check(
+                    "doca_verbs_ah_attr_set_gid",
+                    doca_verbs_ah_attr_set_gid(address, arena.allocateFrom(JAVA_BYTE, peer.gid())));
+            modify(DOCA_VERBS_QP_STATE_RTR(), to -> {
+                node.check("doca_verbs_qp_attr_set_rq_psn", doca_verbs_qp_attr_set_rq_psn(to, 0));
+                node.check("doca_verbs_qp_attr_set_dest_qp_num", doca_verbs_qp_attr_set_dest_qp_num(to, peer.number()));
+                node.check(
+                        "doca_verbs_qp_attr_set_min_rnr_timer",
+                        doca_verbs_qp_attr_set_min_rnr_timer(to, RECEIVER_NOT_READY_TIMER));
+                node.check("doca_verbs_qp_attr_set_path_mtu", doca_verbs_qp_attr_set_path_mtu(to, mtu.code()));
+                node.check("doca_verbs_qp_attr_set_ah_attr", doca_verbs_qp_attr_set_ah_attr(to, address));
                 return DOCA_VERBS_QP_ATTR_RQ_PSN()
                         | DOCA_VERBS_QP_ATTR_DEST_QP_NUM()
                         | DOCA_VERBS_QP_ATTR_MIN_RNR_TIMER()
                         | DOCA_VERBS_QP_ATTR_PATH_MTU()
                         | DOCA_VERBS_QP_ATTR_AH_ATTR()
                         | setIfKnown(
-                                attributes,
                                 "doca_verbs_qp_attr_set_max_dest_rd_atomic",
-                                to -> doca_verbs_qp_attr_set_max_dest_rd_atomic(to, READS_IN_FLIGHT),
+                                () -> doca_verbs_qp_attr_set_max_dest_rd_atomic(to, READS_IN_FLIGHT),
                                 DOCA_VERBS_QP_ATTR_MAX_DEST_RD_ATOMIC());
             });
         }
     }
 
     void toReadyToSend() {
-        modify(DOCA_VERBS_QP_STATE_RTS(), attributes -> {
-            attributes
-                    .set("doca_verbs_qp_attr_set_sq_psn", to -> doca_verbs_qp_attr_set_sq_psn(to, 0))
-                    .set(
-                            "doca_verbs_qp_attr_set_ack_timeout",
-                            to -> doca_verbs_qp_attr_set_ack_timeout(to, ACK_TIMEOUT))
-                    .set("doca_verbs_qp_attr_set_retry_cnt", to -> doca_verbs_qp_attr_set_retry_cnt(to, RETRIES))
-                    .set(
-                            "doca_verbs_qp_attr_set_rnr_retry",
-                            to -> doca_verbs_qp_attr_set_rnr_retry(to, (short) receiverNotReadyRetries));
+        modify(DOCA_VERBS_QP_STATE_RTS(), to -> {
+            node.check("doca_verbs_qp_attr_set_sq_psn", doca_verbs_qp_attr_set_sq_psn(to, 0));
+            node.check("doca_verbs_qp_attr_set_ack_timeout", doca_verbs_qp_attr_set_ack_timeout(to, ACK_TIMEOUT));
+            node.check("doca_verbs_qp_attr_set_retry_cnt", doca_verbs_qp_attr_set_retry_cnt(to, RETRIES));
+            node.check("doca_verbs_qp_attr_set_rnr_retry", doca_verbs_qp_attr_set_rnr_retry(to, (short)
+                    receiverNotReadyRetries));
             return DOCA_VERBS_QP_ATTR_SQ_PSN()
                     | DOCA_VERBS_QP_ATTR_ACK_TIMEOUT()
                     | DOCA_VERBS_QP_ATTR_RETRY_CNT()
                     | DOCA_VERBS_QP_ATTR_RNR_RETRY()
                     | setIfKnown(
-                            attributes,
                             "doca_verbs_qp_attr_set_max_rd_atomic",
-                            to -> doca_verbs_qp_attr_set_max_rd_atomic(to, READS_IN_FLIGHT),
+                            () -> doca_verbs_qp_attr_set_max_rd_atomic(to, READS_IN_FLIGHT),
                             DOCA_VERBS_QP_ATTR_MAX_QP_RD_ATOMIC());
         });
     }
@@ -190,15 +175,16 @@ record Transitions(Node node, VerbsContext context, Gid gid, Set<Access> access,
     }
 
     /** The function sets attributes, and returns their mask. */
-    private void modify(int state, ToIntFunction<Attributes> fill) {
+    private void modify(int state, ToIntFunction<MemorySegment> fill) {
         try (Attributes attributes = new Attributes(
                 node,
                 "doca_verbs_qp_attr",
                 doca_verbs_h::doca_verbs_qp_attr_create,
                 doca_verbs_h::doca_verbs_qp_attr_destroy)) {
-            attributes.set("doca_verbs_qp_attr_set_next_state", to -> doca_verbs_qp_attr_set_next_state(to, state));
-            int mask = DOCA_VERBS_QP_ATTR_NEXT_STATE() | fill.applyAsInt(attributes);
-            node.check("doca_verbs_qp_modify", doca_verbs_qp_modify(node.pointer(), attributes.pointer(), mask));
+            MemorySegment to = attributes.pointer();
+            node.check("doca_verbs_qp_attr_set_next_state", doca_verbs_qp_attr_set_next_state(to, state));
+            int mask = DOCA_VERBS_QP_ATTR_NEXT_STATE() | fill.applyAsInt(to);
+            node.check("doca_verbs_qp_modify", doca_verbs_qp_modify(node.pointer(), to, mask));
         }
     }
 }

@@ -68,6 +68,8 @@ void faults_init(void) {
     sigaddset(&action.sa_mask, OVERRUN_SIGNAL);
     for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++)
         sigaction(signals[i], &action, NULL);
+    /* A service manager sends SIGTERM to every process of a service. A real DPA would work on while its host drains. */
+    signal(SIGTERM, SIG_IGN);
 }
 
 void doca4j_emu_assert_failed(const char *condition, const char *file, int line) {

@@ -1,17 +1,20 @@
 package io.github.doca4j;
 
+import static io.github.doca4j.testing.DpaTest.SOON;
 import static io.github.doca4j.testing.DpaTest.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.Child;
 import io.github.doca4j.testing.InOwnJvm;
+import io.github.doca4j.testing.Threads;
 import java.io.File;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.apache.logging.log4j.LogManager;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -74,11 +77,13 @@ class ServerTest {
     static final class ExitsWithWorkLeft {
         public static void main(String[] arguments) {
             Doca doca = Doca.open();
-            Dpa dpa = CoreApp.start(doca, _ -> System.out.println("traced"));
-            Path files = dpa.outputDirectory();
+            CountDownLatch traced = new CountDownLatch(1);
+            Dpa dpa = CoreApp.start(doca, _ -> traced.countDown());
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-                // After removing the files, doca4j's own hook only waits for the listener.
-                eventually(() -> !Files.exists(files));
+                System.out.println("traced " + Threads.await(traced, SOON));
+                eventually(() -> Thread.getAllStackTraces().keySet().stream()
+                        .noneMatch(thread -> thread.getName().equals("doca4j-exit")));
+                System.out.println("has a place for crash files " + Files.exists(dpa.outputDirectory()));
                 System.out.println("echoed " + dpa.call("echo", 42));
                 doca.close();
                 System.out.println("closed");
@@ -90,7 +95,22 @@ class ServerTest {
     @Test
     void theApplicationsShutdownHookCanFinishItsCallsAfterOurs() {
         assertThat(Child.java(ExitsWithWorkLeft.class).succeed().lines())
-                .containsExactlyInAnyOrder("traced", "echoed 42", "closed")
-                .endsWith("closed");
+                .containsExactly("traced true", "has a place for crash files true", "echoed 42", "closed");
+    }
+
+    /** So does a server whose main thread is closing the Doca when SIGTERM arrives. */
+    static final class ExitsDuringAClose {
+        public static void main(String[] arguments) {
+            Doca doca = Doca.open();
+            Dpa dpa = CoreApp.start(doca, _ -> System.out.println("traced"));
+            dpa.launch("linger_then_trace", Launch.threads(1), 500_000);
+            Thread.ofPlatform().daemon().start(doca::close);
+            eventually(() -> !dpa.isOpen());
+        }
+    }
+
+    @Test
+    void theExitLetsACloseOnAnotherThreadFinishItsWork() {
+        assertThat(Child.java(ExitsDuringAClose.class).succeed()).isEqualTo("traced");
     }
 }

@@ -340,7 +340,7 @@ public final class Context implements NodeGroup {
 
     /** Delivers the logs of each open context and removes its files, which the end of the process would not. */
     static void prepareForExit(Deadline deadline) {
-        OPEN.forEach(context -> context.output.removeFiles());
+        OPEN.forEach(context -> context.output.removeFilesAfterHooks());
         OPEN.forEach(context -> context.output.flush(deadline));
     }
 

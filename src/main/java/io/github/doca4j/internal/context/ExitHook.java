@@ -53,6 +53,7 @@ public final class ExitHook {
         Deadline forWork = Teardown.defaultDeadline();
         Set<RuntimeException> problems = new LinkedHashSet<>();
         OPEN_SCOPES.forEach(scope -> Teardown.drain(scope, forWork, problems::add));
+        Teardown.awaitCloses(forWork, problems::add);
         problems.forEach(problem -> HostLog.report(() -> Logs.warnVisibly("At exit: " + problem.getMessage())));
         Deadline forLogs = Deadline.after(WAIT_FOR_LOGS);
         Context.prepareForExit(forLogs);

@@ -20,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -30,6 +31,9 @@ public final class Teardown {
     private static final int DEFAULT_TIMEOUT_MILLIS = 15_000;
 
     private static final int NAMES_IN_MESSAGE = 12;
+
+    /** How many closes are in progress, on any thread. */
+    private static final AtomicInteger RUNNING = new AtomicInteger();
 
     private final Deadline deadline;
 
@@ -65,7 +69,12 @@ public final class Teardown {
 
     public static void close(Node root, Deadline deadline) {
         if (root.state != Node.State.CLOSED) {
-            new Teardown(deadline, Set.of()).run(root);
+            RUNNING.incrementAndGet();
+            try {
+                new Teardown(deadline, Set.of()).run(root);
+            } finally {
+                RUNNING.decrementAndGet();
+            }
         }
     }
 
@@ -130,12 +139,22 @@ public final class Teardown {
     public static void drain(Node root, Deadline deadline, Consumer<RuntimeException> problems) {
         for (Node node : Locks.get(Node.GRAPH, () -> Graphs.dependentsFirst(root))) {
             InFlight work = node.work;
-            // A close that has failed has reported its work already.
+            // A close reports its own work, whether it has failed earlier or a shutdown hook begins it meanwhile.
             InFlight.Rest rest = work != null && node.isOpen() ? work.drain(deadline) : null;
-            if (rest != null) {
+            if (rest != null && node.isOpen()) {
                 problems.accept(rest.reason());
             }
             Locks.get(Node.GRAPH, () -> unreported(node)).forEach(failure -> problems.accept(failure.exception()));
+        }
+    }
+
+    /** For the end of the process, which would otherwise cut short the closes that other threads are making. */
+    public static void awaitCloses(Deadline deadline, Consumer<RuntimeException> problems) {
+        while (RUNNING.get() > 0) {
+            if (!deadline.pause()) {
+                problems.accept(new DocaTimeoutException("A close was still waiting for work after " + deadline + "."));
+                return;
+            }
         }
     }
 

@@ -8,6 +8,7 @@ import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.base.Directories;
 import io.github.doca4j.internal.base.Logs;
 import io.github.doca4j.internal.base.OpenFiles;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.logging.log4j.Level;
 import org.jspecify.annotations.Nullable;
 
@@ -137,11 +137,16 @@ public final class DeviceOutput {
     /** Reads the rest, which is still delivered, and removes the files apart from crash reports. */
     public void close() {
         tails.forEach(Tail::close);
-        removeFiles();
+        files().reversed().forEach(File::delete);
     }
 
-    public void removeFiles() {
-        Stream.of(logFile(), traceFile(), directory)
-                .forEach(path -> path.toFile().delete());
+    /** Has the JVM remove the files after all shutdown hooks, since a kernel that one of them calls may still log or crash. */
+    public void removeFilesAfterHooks() {
+        files().forEach(File::deleteOnExit);
+    }
+
+    /** They are deleted last to first. A directory that holds a crash file stays. */
+    private List<File> files() {
+        return List.of(directory.toFile(), logFile().toFile(), traceFile().toFile());
     }
 }

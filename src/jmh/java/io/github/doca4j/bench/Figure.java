@@ -66,6 +66,7 @@ record Figure(String key, double value, Bound bound, double target) {
                 atMost("stream_bytes_per_op", Math.rint(streamBytes * 10) / 10, 0),
                 atMost("stream_latency_vs_c_rpc", samples.ratio("stream.single", "stream.rpcC"), 50),
                 atMost("stream_idle_cpu_percent", samples.median("stream.idlePercent"), 5),
+                atMost("stats_overhead_percent", samples.median("statistics.lostPercent"), 2),
                 atMost("roundtrip_vs_c", samples.ratio("emulator.roundTrip", "emulator.roundTripC"), 1.05),
                 atMost("rdma_write_vs_c", samples.ratio("emulator.write", "emulator.writeC"), 1.1),
                 atMost("rdma_pipelined_vs_c", samples.ratio("emulator.pipelined", "emulator.pipelinedC"), 1.2),

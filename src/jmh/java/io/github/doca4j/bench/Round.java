@@ -71,6 +71,7 @@ final class Round {
             c("client", "stream.ringC");
             c("client", "stream.rpcC");
         }
+        collect(java(StatisticsCost.class, API_ONLY, "-Xmx512m"));
         c("ping_pong", "emulator.pingPong");
         collect(java(Probes.class, API_ONLY, "-Xmx512m"));
         collect(java(CheckerCost.class, API_ONLY, "-Xmx512m"));

@@ -11,7 +11,8 @@ import java.lang.management.ManagementFactory;
 
 /** A stream with the default settings, in batches and one request at a time. It prints as Probes does. */
 final class StreamCost extends Context {
-    private static final int BATCH = 16_384;
+    static final int BATCH = 16_384;
+
     private static final int SLICES = 5;
 
     /** The JIT needs a second, since it shares the cores with two threads that spin. */
@@ -23,11 +24,10 @@ final class StreamCost extends Context {
 
     record Sum(long value) {}
 
-    private final RequestStream<Terms, Sum> stream = open(dpa);
+    final RequestStream<Terms, Sum> stream = open(dpa);
+
     private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private long requestsSoFar;
-
-    private StreamCost() {}
 
     static RequestStream<Terms, Sum> open(Dpa dpa) {
         return RequestStream.builder(dpa, "add", Terms.class, Sum.class).start();
@@ -63,15 +63,19 @@ final class StreamCost extends Context {
         System.out.println(name + "CallsPerMillion " + calls * 1e6);
     }
 
-    /** {@return the nanoseconds for each request} They include writing it and checking its reply, as the C loop does. */
     private double timeSlice(MemorySegment requests, MemorySegment replies) {
+        return timeUntil(System.nanoTime() + SLICE_NANOS, requests, replies);
+    }
+
+    /** {@return the nanoseconds for each request} They include writing it and checking its reply, as the C loop does. */
+    double timeUntil(long end, MemorySegment requests, MemorySegment replies) {
         long before = requestsSoFar;
         long start = System.nanoTime();
         long elapsed;
         do {
             exchange(requests, replies);
             elapsed = System.nanoTime() - start;
-        } while (elapsed < SLICE_NANOS);
+        } while (elapsed < end - start);
         return (double) elapsed / (requestsSoFar - before);
     }
 

@@ -7,6 +7,7 @@ public enum Demo {
     LAUNCH,
     THREADS,
     STREAM,
+    UPGRADE,
     RDMA,
     COLLECTIVES,
     COMCH,
@@ -19,6 +20,7 @@ public enum Demo {
             case LAUNCH -> LaunchDemo.run(device);
             case THREADS -> ThreadsDemo.run(device);
             case STREAM -> StreamDemo.run(device);
+            case UPGRADE -> UpgradeDemo.run(device);
             case RDMA -> RdmaDemo.run(device, network);
             case COLLECTIVES -> CollectivesDemo.run(device, network);
             case COMCH -> ComchDemo.run(device);

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 
 /** A handler that keeps a total for each flow, called in each of a stream's ways. Java keeps the same totals. */
 final class StreamDemo {
-    private static final int FLOWS = 256;
+    static final int FLOWS = 256;
+
     private static final int FEW = 100;
     private static final int MANY = 100_000;
 

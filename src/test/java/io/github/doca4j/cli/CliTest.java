@@ -30,7 +30,7 @@ class CliTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"launch, 3", "threads, 3", "stream, 4"})
+    @CsvSource({"launch, 3", "threads, 3", "stream, 4", "upgrade, 3"})
     void eachDemoChecksItsResultAndNamesTheBackend(String example, int checks) {
         String output = Child.cli("demo", example, "--strict").succeed();
         assertThat(output).startsWith("Backend: " + Backend.current());

@@ -15,9 +15,16 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <log4j.version>2.26.1</log4j.version>
     <jmh.version>1.37</jmh.version>
-    <!-- CI runs the slow tests too, and -Psoak those that take minutes. -->
-    <excludedGroups>slow,soak</excludedGroups>
+    <!-- These do not fit the six minutes of `mvn verify`. -Pall runs the first, and -Psoak the second. -->
+    <it.excluded>**/*LongIT.java</it.excluded>
+    <excludedGroups>soak</excludedGroups>
+    <!-- Surefire and Failsafe both read these. Most of the time goes to C compilers and new JVMs, which use one core each. -->
+    <forkCount>2</forkCount>
+    <surefire.useModulePath>false</surefire.useModulePath>
+    <failsafe.useModulePath>false</failsafe.useModulePath>
     <test.jvm.options/>
+    <!-- Most test code runs too briefly to repay the optimising JIT. CI turns that on for JDK 22. -->
+    <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 ${test.jvm.options}</argLine>
     <lint.strict>true</lint.strict>
     <doca4j.backend>emulator</doca4j.backend>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/(src/generated|generated-test-sources)/.*</errorprone.options>
@@ -273,21 +280,38 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <useModulePath>false</useModulePath>
-          <!-- Most of the time goes to C compilers and new JVMs, which use one core each. -->
-          <forkCount>2</forkCount>
           <includes>
             <include>**/*Test.java</include>
             <include>**/*Properties.java</include>
           </includes>
           <excludes><exclude>**/jmh_generated/**</exclude></excludes>
-          <!-- Most test code runs too briefly to repay the optimising JIT. CI turns that on for JDK 22. -->
-          <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 ${test.jvm.options}</argLine>
           <systemPropertyVariables>
             <doca4j.backend>${doca4j.backend}</doca4j.backend>
             <doca4j.cache>${project.build.directory}/cache</doca4j.cache>
           </systemPropertyVariables>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <!-- The tests start JVMs on the class path of a checkout. .ci/packaging tests the jars. -->
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <includes><include>**/*IT.java</include></includes>
+          <excludes><exclude>${it.excluded}</exclude></excludes>
+          <systemPropertyVariables>
+            <doca4j.backend>${doca4j.backend}</doca4j.backend>
+            <doca4j.cache>${project.build.directory}/cache</doca4j.cache>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -379,6 +403,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>all</id>
+      <properties>
+        <it.excluded>none</it.excluded>
+      </properties>
+    </profile>
+
     <profile>
       <id>soak</id>
       <properties>

@@ -83,11 +83,11 @@ class DeviceTest extends DpaTest {
 
     @Test
     void driverErrorsAndUnknownCodesAreExplained() {
-        emulator().failCall("doca_dpa_start", 1, DocaError.DRIVER);
+        emulator().failCall("doca_dpa_set_app", 1, DocaError.DRIVER);
         assertRefused(
                 DocaCallException.class,
                 () -> start("basics"),
-                "doca_dpa_start",
+                "doca_dpa_set_app",
                 "DOCA_ERROR_DRIVER (21)",
                 "dpacc",
                 "mode");

@@ -9,7 +9,6 @@ import java.util.function.ToIntFunction;
 
 /** One of DOCA's attribute objects, which lives for the length of a call. */
 public final class Attributes implements AutoCloseable {
-    private final Node owner;
     private final Node node;
 
     public Attributes(
@@ -24,7 +23,6 @@ public final class Attributes implements AutoCloseable {
             ToIntFunction<MemorySegment> creator,
             String destroy,
             ToIntFunction<MemorySegment> destroyer) {
-        this.owner = owner;
         node = Setup.create("Attributes", List.of(owner), created -> {
             created.acquire(create, creator, destroy, destroyer);
             return created.node();
@@ -33,11 +31,6 @@ public final class Attributes implements AutoCloseable {
 
     public MemorySegment pointer() {
         return node.pointer();
-    }
-
-    public Attributes set(String function, ToIntFunction<MemorySegment> setter) {
-        owner.check(function, setter.applyAsInt(pointer()));
-        return this;
     }
 
     @Override

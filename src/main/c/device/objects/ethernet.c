@@ -10,7 +10,7 @@
 #include "device/base/runtime_call.h"
 #include "device/cache/window_cache.h"
 #include "device/check/check.h"
-#include "device/work_request.h"
+#include "work_request.h"
 
 struct queue {
     struct device_object object;

@@ -2,8 +2,8 @@
 #include <dpaintrin.h>
 
 #include "device/base/death.h"
-#include "device/work_request.h"
 #include "host_object.h"
+#include "work_request.h"
 
 #define DEFINE_ACCESSORS(request, name, field, type)                                                                   \
     void doca_dpa_dev_verbs_##request##_set_##name(struct doca_dpa_dev_verbs_##request *opaque, type value) {          \

@@ -107,3 +107,10 @@ doca_error_t doca_buf_reset_data_len(struct doca_buf *buf) {
     EMU_CALL(buf, EMU_BUF);
     return set_data(buf, buf->data, 0);
 }
+
+/* The code that all of NVIDIA's samples share names this, so a sample links only if it exists. */
+doca_error_t doca_buf_chain_list(struct doca_buf *list1, struct doca_buf *list2) {
+    EMU_CALL(list1, EMU_BUF);
+    EMU_LIVE(list2, EMU_BUF);
+    return emu_fail(DOCA_ERROR_NOT_SUPPORTED, "the emulator has no lists of buffers");
+}

@@ -139,6 +139,13 @@ doca_error_t doca_devinfo_get_pci_func_type(const struct doca_devinfo *devinfo,
     EMU_RETURN(pci_func_type, devinfo->function.type);
 }
 
+doca_error_t doca_devinfo_get_sf_index(const struct doca_devinfo *devinfo, uint32_t *sf_index) {
+    EMU_CALL(devinfo, EMU_DEVINFO);
+    if (devinfo->function.type != DOCA_PCI_FUNC_TYPE_SF)
+        return emu_answer(DOCA_ERROR_NOT_SUPPORTED);
+    EMU_RETURN(sf_index, 0);
+}
+
 doca_error_t doca_devinfo_rep_cap_is_filter_net_supported(const struct doca_devinfo *devinfo,
                                                           uint8_t *filter_net_supported) {
     EMU_CALL(devinfo, EMU_DEVINFO);

@@ -27,10 +27,14 @@ abstract class CheckerTest extends DpaTest {
     private static final Map<String, DpaApp> BUILT = new ConcurrentHashMap<>();
 
     final DpaApp checkedApp(String compiler) {
+        return checkedApp(compiler, "checked");
+    }
+
+    final DpaApp checkedApp(String compiler, String name) {
         emulator().strict(true);
         return BUILT.computeIfAbsent(
-                compiler,
-                _ -> DpaApp.load(Path.of(Builds.make(compiler, Apps.source("checked"), "DPA_STRICT=true")
+                compiler + " " + name,
+                _ -> DpaApp.load(Path.of(Builds.make(compiler, Apps.source(name), "DPA_STRICT=true")
                         .succeed())));
     }
 

@@ -41,6 +41,15 @@ final class ProbeCommand implements Callable<Integer> {
             description = "How long each check may take. The default is ${DEFAULT-VALUE}.")
     int timeoutSeconds = 60;
 
+    @Option(
+            names = "--cable",
+            split = ",",
+            paramLabel = "PORT,PEER",
+            hideParamSyntax = true,
+            description =
+                    "Also send frames between these two spare ports, which a cable joins, and take their traffic.")
+    List<String> cable = new ArrayList<>();
+
     @Mixin
     Target target = new Target();
 
@@ -51,6 +60,10 @@ final class ProbeCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         if (timeoutSeconds < 1) {
             throw target.usageError("--timeout must be at least 1 second.");
+        }
+        if (!cable.isEmpty()
+                && (cable.size() != 2 || cable.contains("") || cable.getFirst().equals(cable.getLast()))) {
+            throw target.usageError("--cable takes the two ports that a cable joins, such as mlx5_0,mlx5_1.");
         }
         Probe probe;
         try {
@@ -66,7 +79,8 @@ final class ProbeCommand implements Callable<Integer> {
                 new Place(
                         requireNonNullElse(target.device, ""),
                         requireNonNullElse(network.device, ""),
-                        network.gidIndex),
+                        network.gidIndex,
+                        List.copyOf(cable)),
                 Duration.ofSeconds(timeoutSeconds),
                 text::println);
         text.println(probe.summary());

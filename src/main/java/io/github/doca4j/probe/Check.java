@@ -5,6 +5,7 @@ import io.github.doca4j.internal.load.Loader;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -23,7 +24,11 @@ record Check(String name, String expected, Function<Lab, Outcome> experiment, Se
         /** What the emulator does here is no model of a device. */
         NOT_EMULATED,
         /** The emulator models it only in strict mode. */
-        STRICT_ONLY
+        STRICT_ONLY,
+        /** It makes Ethernet queues. */
+        PACKETS,
+        /** It sends frames or takes traffic, so it runs only on ports that the user has named. */
+        CABLED
     }
 
     Check(String name, String expected, Function<Lab, Outcome> experiment, Trait... traits) {
@@ -38,6 +43,8 @@ record Check(String name, String expected, Function<Lab, Outcome> experiment, Se
                         ThreadChecks.ALL,
                         MemoryChecks.ALL,
                         NetworkChecks.ALL,
+                        QueueChecks.ALL,
+                        PacketChecks.ALL,
                         MessageChecks.ALL,
                         LimitChecks.ALL,
                         LatencyChecks.ALL)
@@ -65,7 +72,7 @@ record Check(String name, String expected, Function<Lab, Outcome> experiment, Se
     Outcome run(Place place) {
         Outcome outcome;
         try (Lab lab = new Lab(place)) {
-            outcome = experiment.apply(lab);
+            outcome = obstacle(lab).map(Outcome::skipped).orElseGet(() -> experiment.apply(lab));
         } catch (RuntimeException failure) {
             String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
             outcome = Outcome.of(false, "failed: " + message);
@@ -77,6 +84,21 @@ record Check(String name, String expected, Function<Lab, Outcome> experiment, Se
                 ? outcome
                 : outcome.unknown(
                         "the emulator does not model this" + (is(Trait.STRICT_ONLY) ? " when it is not strict" : ""));
+    }
+
+    private Optional<String> obstacle(Lab lab) {
+        if (is(Trait.PACKETS) && !lab.isAtLeast("3.3")) {
+            return Optional.of("packets came with DOCA 3.3");
+        }
+        // Whoever names a cable has asked for packets, and gets to see which call needs root.
+        if (!lab.place.cable().isEmpty()) {
+            return Optional.empty();
+        }
+        if (is(Trait.CABLED)) {
+            return Optional.of("it sends frames or takes traffic, so it needs two spare ports named by --cable");
+        }
+        boolean lacksRights = is(Trait.PACKETS) && !Emulator.isInUse() && !Lab.isRoot();
+        return lacksRights ? Optional.of("it needs root, or --cable to try without") : Optional.empty();
     }
 
     private boolean isModelled() {

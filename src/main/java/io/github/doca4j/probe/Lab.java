@@ -12,11 +12,17 @@ import io.github.doca4j.internal.base.Deadline;
 import io.github.doca4j.internal.load.Kit;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The scope of one experiment, with a device and a context that are opened when it asks for them. */
@@ -26,10 +32,11 @@ final class Lab implements AutoCloseable {
     /** How long to watch for what should not. */
     static final Duration WATCH = Duration.ofMillis(300);
 
-    private static @Nullable DpaApp app;
+    private static final Map<List<String>, DpaApp> APPS = new HashMap<>();
 
     final Place place;
     final Doca doca = Doca.open();
+    private final Deque<Runnable> releases = new ArrayDeque<>();
     private @Nullable Device device;
     private @Nullable Dpa dpa;
 
@@ -41,11 +48,18 @@ final class Lab implements AutoCloseable {
         return Kit.root().resolve("dpa-src/probe").resolve(file);
     }
 
-    static synchronized DpaApp app() {
-        if (app == null) {
-            app = DpaApp.compile(source("probe.c"), source("network.c"));
-        }
-        return app;
+    static DpaApp app() {
+        return app("probe.c", "network.c");
+    }
+
+    static synchronized DpaApp app(String... files) {
+        return APPS.computeIfAbsent(
+                List.of(files),
+                _ -> DpaApp.compile(Stream.of(files).map(Lab::source).toArray(Path[]::new)));
+    }
+
+    static boolean isRoot() {
+        return "root".equals(System.getProperty("user.name"));
     }
 
     Device device() {
@@ -53,6 +67,20 @@ final class Lab implements AutoCloseable {
             device = place.device().isEmpty() ? doca.dpaDevice() : doca.device(place.device());
         }
         return device;
+    }
+
+    Device verbsDevice() {
+        return place.rdmaDevice().isEmpty() ? device() : doca.device(place.rdmaDevice());
+    }
+
+    /** {@return the port at end 0 or 1 of the cable} */
+    Device cabled(int end) {
+        return doca.device(place.cable().get(end));
+    }
+
+    /** For objects of DOCA's that the binding does not own. They go first, the latest before the others. */
+    void onClose(Runnable release) {
+        releases.push(release);
     }
 
     Dpa dpa() {
@@ -109,6 +137,10 @@ final class Lab implements AutoCloseable {
 
     @Override
     public void close() {
-        doca.close(PATIENCE);
+        try {
+            releases.forEach(Runnable::run);
+        } finally {
+            doca.close(PATIENCE);
+        }
     }
 }

@@ -183,9 +183,7 @@ final class NetworkChecks {
         if (!lab.isAtLeast("3.2")) {
             return Outcome.skipped("verbs on the DPA came with DOCA 3.2");
         }
-        String chosen = lab.place.rdmaDevice();
-        ProtectionDomain domain = VerbsContext.open(chosen.isEmpty() ? lab.device() : lab.doca.device(chosen))
-                .newProtectionDomain();
+        ProtectionDomain domain = VerbsContext.open(lab.verbsDevice()).newProtectionDomain();
         QueuePair pair = domain.queuePairBuilder(Completion.polled(domain.startDpa(Lab.app()), RING))
                 .allow(Access.REMOTE_READ, Access.REMOTE_WRITE, Access.REMOTE_ATOMIC)
                 .gidIndex(lab.place.gidIndex())

@@ -89,7 +89,7 @@ final class Raw {
         return code == 0 ? "SUCCESS" : DocaError.of(code).map(Enum::name).orElse("error " + code);
     }
 
-    private static MemorySegment pointer(@Nullable Resource resource) {
+    static MemorySegment pointer(@Nullable Resource resource) {
         return resource == null ? MemorySegment.NULL : Internals.node(resource).pointer();
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 
@@ -16,7 +17,11 @@ final class Worker {
     private Worker() {}
 
     public static void main(String[] arguments) throws IOException {
-        Place place = new Place(arguments[0], arguments[1], Integer.parseInt(arguments[2]));
+        Place place = new Place(
+                arguments[0],
+                arguments[1],
+                Integer.parseInt(arguments[2]),
+                List.of(arguments).subList(3, arguments.length));
         Thread.setDefaultUncaughtExceptionHandler((_, error) -> {
             System.err.println("doca4j: " + error);
             Runtime.getRuntime().halt(1);

@@ -55,6 +55,7 @@ final class WorkerProcess implements AutoCloseable {
                 place.device(),
                 place.rdmaDevice(),
                 Integer.toString(place.gidIndex())));
+        command.addAll(place.cable());
         return command;
     }
 

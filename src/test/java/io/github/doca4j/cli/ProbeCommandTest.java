@@ -65,6 +65,14 @@ class ProbeCommandTest {
     }
 
     @Test
+    void theCableReachesTheChecksAndHasTwoEnds() {
+        assertThat(Child.cli("probe", "--backend=emulator", "--only=packet-checksum", "--cable=mlx5_0,mlx5_1")
+                        .succeed())
+                .contains("agrees   packet-checksum");
+        assertThat(Child.cli("probe", "--cable=mlx5_0").fail(2)).contains("the two ports");
+    }
+
+    @Test
     void anUnknownCheckIsWrongUsage() {
         assertThat(Child.cli("probe", "--only", "nope").fail(2)).contains("no check 'nope'", "launch-order");
     }

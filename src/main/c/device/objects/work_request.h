@@ -4,7 +4,7 @@
 
 #include <doca_dpa_dev_verbs.h>
 
-#include "base/device.h"
+#include "device/base/device.h"
 
 struct send_wr {
     struct doca_dpa_dev_verbs_sge *sg_list;

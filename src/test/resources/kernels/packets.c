@@ -8,6 +8,7 @@ enum task {
     TO_HOST,
     NO_VERDICT,
     WAIT,
+    WORK,
     CRASH,
     READ_PAST_THE_END
 };
@@ -60,6 +61,8 @@ static enum doca4j_verdict obey(struct doca4j_packet *packet) {
         __dpa_thread_memory_writeback();
         doca_dpa_dev_sync_event_wait_gt(state->gate, 0, UINT64_MAX);
     }
+    for (uint64_t start = __dpa_thread_time(); errand->task == WORK && __dpa_thread_time() - start < 1000;)
+        continue;
     if (errand->task == CRASH)
         *(volatile uint64_t *)unmapped = 1;
     if (errand->task == NO_VERDICT)
@@ -76,3 +79,13 @@ static enum doca4j_verdict send(struct doca4j_packet *packet) {
 }
 
 DOCA4J_PACKET_HANDLER(send);
+
+/* What a later doca4j might have built. */
+struct doca4j_packet_handler_from_the_future {
+    char version[DOCA4J_PACKET_VERSION + 1];
+};
+
+__dpa_global__ void doca4j_packet_handler_from_the_future(uint64_t argument) {
+    const struct doca4j_packet_handler_from_the_future *description = (const void *)argument;
+    (void)description;
+}

@@ -41,7 +41,7 @@ public final class FrameBatch {
 
     /** {@return a frame's size in bytes} */
     public long length(int index) {
-        return starts[Objects.checkIndex(index, size) + 1] - starts[index];
+        return starts[Objects.checkIndex(index, size) + 1] - offset(index);
     }
 
     /** {@return a copy of a frame} */

@@ -37,6 +37,7 @@ final class HandlerWork extends Source<Pending> {
     private static final Duration START_TIMEOUT = Duration.ofSeconds(10);
     private static final long SEND_FAILED = 0x200;
     private static final long SYNDROME = 0xff;
+    private static final long LENGTH_SYNDROME = 1;
     private static final String ADVICE = "Check that the handler returns, and that the port's link is up.";
 
     private final HandlerThread[] threads;
@@ -325,9 +326,15 @@ final class HandlerWork extends Source<Pending> {
     }
 
     private DocaException explain(long reported) {
-        return new DocaException(
-                "The NIC has failed a %s of %s with the syndrome %#x, and the handler has stopped. Close it, and run `doca4j probe` on this port."
-                        .formatted((reported & SEND_FAILED) != 0 ? "send" : "receive", node, reported & SYNDROME));
+        boolean isSend = (reported & SEND_FAILED) != 0;
+        return new DocaException("The NIC has failed a %s of %s with the syndrome %#x, and the handler has stopped. %s"
+                .formatted(
+                        isSend ? "send" : "receive",
+                        node,
+                        reported & SYNDROME,
+                        (reported & SYNDROME) == LENGTH_SYNDROME
+                                ? "The port did not take a frame of that length. After lowering the MTU, start a new handler."
+                                : "Close the handler, and run `doca4j probe` on this port."));
     }
 
     @Override

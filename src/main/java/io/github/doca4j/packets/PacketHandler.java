@@ -259,7 +259,7 @@ public final class PacketHandler extends Resource {
         private static final int MIN_FRAME_CAPACITY = 64;
         private static final int MAX_HOST_BYTES = 1 << 30;
 
-        /** Any frame fits in this. */
+        /** Several jumbo frames fit in this. */
         private static final int MIN_HOST_BYTES = 64 << 10;
 
         /** A thread copies its state within one run, which must stay far below the watchdog's 12 s. */

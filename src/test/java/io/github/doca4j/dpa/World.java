@@ -92,6 +92,8 @@ final class World {
         STREAM,
         STREAM_CALL,
         STREAM_FUTURE,
+        PACKET_HANDLER,
+        PACKETS,
         STOP_THREAD,
         CLOSE,
         CLOSE_SCOPE,
@@ -152,10 +154,13 @@ final class World {
         } catch (IllegalStateException | PeerLostException | IllegalArgumentException refusal) {
             assertThat(refusal)
                     .hasMessageFindingMatch("closed|unrelated|stopped|must outlive|cannot be extended|one C type"
-                            + "|Nothing can trigger|Kernels cannot use|has no RDMA|event channel");
+                            + "|Nothing can trigger|Kernels cannot use|has no RDMA|event channel|already");
             return false;
         } catch (DocaException failure) {
             if (isRacing && failure.getMessage().contains("the descriptor is stale")) {
+                return false;
+            }
+            if (failure.getMessage().contains("the domain has all its")) {
                 return false;
             }
             if (failure.getMessage().contains("has stopped")
@@ -367,6 +372,8 @@ final class World {
             case STREAM -> new WorkSteps(this, random).openAStream();
             case STREAM_CALL -> new WorkSteps(this, random).callAStream();
             case STREAM_FUTURE -> new WorkSteps(this, random).leaveRequestsInAStream();
+            case PACKET_HANDLER -> new PacketSteps(this, emulator, random).startAHandler();
+            case PACKETS -> new PacketSteps(this, emulator, random).leaveFramesInAHandler();
             case STOP_THREAD -> pick(DpaThread.class, random).stop();
             case CLOSE -> pick(Resource.class, random).close();
             case CLOSE_SCOPE -> pick(Scope.class, random).close();

@@ -18,6 +18,7 @@ public record Errand(Task task, int flow, long number, int length, int newLength
         TO_HOST,
         NO_VERDICT,
         WAIT,
+        WORK,
         CRASH,
         READ_PAST_THE_END
     }

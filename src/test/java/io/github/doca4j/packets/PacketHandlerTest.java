@@ -11,6 +11,7 @@ import io.github.doca4j.DocaCallException;
 import io.github.doca4j.DocaError;
 import io.github.doca4j.DocaTimeoutException;
 import io.github.doca4j.SyncEvent;
+import io.github.doca4j.emulator.NativeCall;
 import io.github.doca4j.emulator.Wire;
 import io.github.doca4j.internal.base.Directories;
 import io.github.doca4j.packets.Errand.State;
@@ -19,7 +20,10 @@ import io.github.doca4j.packets.PacketHandler.Statistics;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.DpaTest;
 import io.github.doca4j.testing.Threads;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,8 +32,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PacketHandlerTest extends DpaTest {
     private static final int DEPTH = 8;
@@ -129,6 +137,59 @@ class PacketHandlerTest extends DpaTest {
                     .map(Errand::numberOf)
                     .isEqualTo(LongStream.range(0, 2 * DEPTH).boxed().toList());
         }
+    }
+
+    @Test
+    void aSendThatTheNicFailsIsThrownByTheCloseIfNoCallHasThrownIt() {
+        PacketHandler handler = obeying().start();
+        wire.mtu(100);
+        handler.send(new byte[CAPACITY], SOON);
+        assertRefused(CloseException.class, handler::close, "is closed, but", "failed a send", "MTU");
+        assertThat(handler.statistics().failed()).isOne();
+    }
+
+    @Test
+    void aFrameWakesAnIdleThreadWithNoCallAndNeitherIdlingNorEndlessLoadMeetsTheWatchdog() {
+        port.close();
+        emulator().watchdog(Duration.ofMillis(400));
+        openThePort();
+        PacketHandler handler = obeying().depth(64).linger(Duration.ZERO).start();
+        Threads.sleep(Duration.ofMillis(500));
+        emulator().startTrace();
+        LongStream.range(0, 600).forEach(number -> feed(new Errand(Task.WORK, number)));
+        eventually(() -> handler.statistics().dropped() == 600);
+        assertThat(emulator().trace()).map(NativeCall::function).doesNotContain("doca_dpa_rpc");
+
+        // Java notifies only a thread that has ended its run, or that is stalled.
+        eventually(() -> {
+            handler.write("torn", 0, SOON);
+            return emulator().trace().stream().anyMatch(call -> call.function().equals("doca_dpa_rpc"));
+        });
+    }
+
+    private static List<RecordedEvent> record(Path file) {
+        try (Recording recording = new Recording()) {
+            recording.enable("doca4j.PacketStatistics").with("period", "endChunk");
+            recording.start();
+            recording.stop();
+            recording.dump(file);
+            return RecordingFile.readAllEvents(file).stream()
+                    .filter(event -> event.hasField("noRoom"))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Test
+    void aFlightRecordingHasTheCountsOfAnOpenHandler(@TempDir Path directory) {
+        Path file = directory.resolve("run.jfr");
+        PacketHandler handler = obeying().start();
+        List.of(Task.SEND, Task.DROP, Task.DROP).forEach(task -> feed(new Errand(task, 0)));
+        eventually(() -> handler.statistics().received() == 3 && !record(file).isEmpty());
+        assertThat(record(file))
+                .map(event -> List.of(event.getLong("received"), event.getLong("sent"), event.getLong("dropped")))
+                .containsExactly(List.of(3L, 1L, 2L));
     }
 
     @Test
@@ -273,10 +334,12 @@ class PacketHandlerTest extends DpaTest {
 
     @Test
     void aWrongNameSettingOrMemberGetsItsReason() {
-        assertThat(port.dpa().app().packetHandlers()).containsExactly("obey", "send");
+        assertThat(port.dpa().app().packetHandlers()).containsExactly("from_the_future", "obey", "send");
         assertThat(port.dpa().app().functions()).isEmpty();
         Class<IllegalArgumentException> wrong = IllegalArgumentException.class;
-        assertRefused(wrong, () -> PacketHandler.builder(port, "obay", TRAFFIC), "it has [obey, send]");
+        assertRefused(
+                wrong, () -> PacketHandler.builder(port, "obay", TRAFFIC), "it has [from_the_future, obey, send]");
+        assertRefused(wrong, () -> PacketHandler.builder(port, "from_the_future", TRAFFIC), "version 2", "Upgrade");
         assertRefused(wrong, () -> obeying().threads(0), "be 1 to 128");
         assertRefused(wrong, () -> obeying().depth(100), "power of two");
         assertRefused(wrong, () -> obeying().frameCapacity(1 << 16), "to " + port.maxFrameBytes());

@@ -22,6 +22,7 @@ abstract class Lane {
         LAUNCH,
         CHAIN,
         STREAM,
+        PACKET,
         RDMA,
         MESSAGE,
         PEER,
@@ -52,6 +53,7 @@ abstract class Lane {
             case LAUNCH -> new DpaLanes.OfLaunches(doca, emulator, false);
             case CHAIN -> new DpaLanes.OfLaunches(doca, emulator, true);
             case STREAM -> new DpaLanes.OfRequests(doca);
+            case PACKET -> new PacketLane(doca, emulator);
             case MESSAGE -> new DpaLanes.OfMessages(doca);
             case EVENT -> new DpaLanes.OfEventFutures(doca);
             case PEER -> new PeerLane(doca);

@@ -12,6 +12,7 @@ public enum Demo {
     COMCH,
     VERBS,
     GPI,
+    PACKETS,
     KV;
 
     public void run(Device device, Network network) {
@@ -24,6 +25,7 @@ public enum Demo {
             case COMCH -> ComchDemo.run(device);
             case VERBS -> VerbsDemo.run(device, network);
             case GPI -> GpiDemo.run(device, network);
+            case PACKETS -> PacketsDemo.run(device);
             case KV -> KvDemo.run(device, network);
         }
     }

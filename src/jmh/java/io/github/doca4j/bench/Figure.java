@@ -70,6 +70,9 @@ record Figure(String key, double value, Bound bound, double target) {
                 atMost("rdma_write_vs_c", samples.ratio("emulator.write", "emulator.writeC"), 1.1),
                 atMost("rdma_pipelined_vs_c", samples.ratio("emulator.pipelined", "emulator.pipelinedC"), 1.2),
                 atMost("copy_vs_c", samples.ratio("emulator.copy", "emulator.copyC"), 1.05),
+                atLeast("packets_vs_c_loop", samples.ratio("packets.loopC", "packets.handler"), 0.9),
+                atMost("packet_calls_per_frame", samples.median("packets.callsPerMillion") / 1e6, 0.01),
+                atMost("packet_bytes_per_frame", Math.rint(samples.median("packets.toHost.bytes") * 10) / 10, 0),
                 atLeast(
                         "two_contexts_speedup",
                         2 * samples.ratio("rpc.ours", "rpc.twoThreads"),

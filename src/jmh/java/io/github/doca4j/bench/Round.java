@@ -74,6 +74,7 @@ final class Round {
         c("ping_pong", "emulator.pingPong");
         collect(java(Probes.class, API_ONLY, "-Xmx512m"));
         collect(java(CheckerCost.class, API_ONLY, "-Xmx512m"));
+        collect(java(PacketCost.class, API_ONLY, "-Xmx512m"));
         collect(java(EditToResult.class, API_ONLY, "-Xmx512m"));
         collect(BarrierCost.underMpirun(java(BarrierCost.class, API_ONLY, "-Xmx128m")));
         for (int i = 0; i < STARTS * repeats; i++) {

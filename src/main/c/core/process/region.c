@@ -2,9 +2,12 @@
 
 #include "checker.h"
 
-/* Keys differ between processes, so that one peer's key means nothing to another. */
+/* Keys differ between processes, so that one peer's key means nothing to another. Each frame needs this. */
 static uint32_t key_base(void) {
-    return (uint32_t)getpid() * 2654435761u >> 2 | 0x40000000;
+    static _Atomic uint32_t base;
+    if (base == 0)
+        base = (uint32_t)getpid() * 2654435761u >> 2 | 0x40000000;
+    return base;
 }
 
 uint32_t emu_region_key(const struct doca_mmap *mmap) {

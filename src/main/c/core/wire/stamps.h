@@ -7,7 +7,7 @@
 struct emu_stamps {
     /* A hash table by the buffer's address, or NULL. */
     struct emu_stamp *slots;
-    uint32_t count;
+    uint32_t slot_bits, count;
 };
 
 void emu_stamps_put(struct emu_stamps *stamps, const void *buffer, uint64_t stamp);

@@ -26,7 +26,8 @@ final class ReplayRun {
     /** A quarter of a handler's default room for the host, so that a chunk and the frames still in its queue both fit. */
     private static final int CHUNK_BYTES = 1 << 20;
 
-    private static final int USUAL_DEPTH = 256;
+    /** Two of a handler's batches, so that one arrives while it works on the other. More would slow the emulator's fences. */
+    private static final int USUAL_DEPTH = 128;
 
     /** Longer than the watchdog, which gives the better message for a handler that never returns. */
     private static final Duration PATIENCE = Duration.ofSeconds(60);

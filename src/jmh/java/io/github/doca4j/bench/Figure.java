@@ -74,6 +74,7 @@ record Figure(String key, double value, Bound bound, double target) {
                 atLeast("packets_vs_c_loop", samples.ratio("packets.loopC", "packets.handler"), 0.9),
                 atMost("packet_calls_per_frame", samples.median("packets.callsPerMillion") / 1e6, 0.01),
                 atMost("packet_bytes_per_frame", Math.rint(samples.median("packets.toHost.bytes") * 10) / 10, 0),
+                atMost("replay_vs_tcpdump", samples.ratio("replay.millis", "replay.tcpdumpMillis"), 20),
                 atLeast(
                         "two_contexts_speedup",
                         2 * samples.ratio("rpc.ours", "rpc.twoThreads"),

@@ -76,6 +76,7 @@ final class Round {
         collect(java(Probes.class, API_ONLY, "-Xmx512m"));
         collect(java(CheckerCost.class, API_ONLY, "-Xmx512m"));
         collect(java(PacketCost.class, API_ONLY, "-Xmx512m"));
+        collect(java(ReplayCost.class, API_ONLY, "-Xmx512m"));
         collect(java(EditToResult.class, API_ONLY, "-Xmx512m"));
         collect(BarrierCost.underMpirun(java(BarrierCost.class, API_ONLY, "-Xmx128m")));
         for (int i = 0; i < STARTS * repeats; i++) {

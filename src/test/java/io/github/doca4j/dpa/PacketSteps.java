@@ -5,12 +5,18 @@ import io.github.doca4j.SyncEvent;
 import io.github.doca4j.emulator.Emulator;
 import io.github.doca4j.packets.Errand;
 import io.github.doca4j.packets.EthernetPort;
+import io.github.doca4j.packets.EthernetQueue;
 import io.github.doca4j.packets.PacketHandler;
+import io.github.doca4j.packets.ReceiveQueue;
+import io.github.doca4j.packets.SendQueue;
+import io.github.doca4j.packets.Steering;
 import io.github.doca4j.packets.Traffic;
 import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.DpaTest;
 import java.time.Duration;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** The steps of a {@link World} on Ethernet. They would take traffic from a real port, so they need the emulator. */
 record PacketSteps(World world, Emulator emulator, Random random) {
@@ -24,6 +30,28 @@ record PacketSteps(World world, Emulator emulator, Random random) {
         } catch (World.NotCarriedOut none) {
             return world.add(EthernetPort.open(world.pick(Device.class, random), Apps.get("packets")));
         }
+    }
+
+    void createQueues() {
+        EthernetPort port = port();
+        Completion completion = Completion.polled(port.dpa(), 4);
+        ReceiveQueue receiver =
+                world.add(ReceiveQueue.builder(port, completion).depth(2).create());
+        EthernetQueue.Builder<SendQueue> sender =
+                SendQueue.builder(port, completion).depth(2);
+        world.add((random.nextBoolean() ? sender.buffers(receiver.buffers()) : sender).create());
+        if (random.nextInt(4) == 0) {
+            (random.nextBoolean() ? completion : receiver.buffers()).close();
+        }
+    }
+
+    void steer() {
+        List<ReceiveQueue> queues = Stream.generate(() -> world.pick(ReceiveQueue.class, random))
+                .limit(2)
+                .distinct()
+                .toList();
+        Traffic traffic = random.nextBoolean() ? Traffic.everything() : Traffic.tcpPort(1 + random.nextInt(2));
+        world.add(Steering.start(traffic.evenIfLinuxUsesThePort(), queues));
     }
 
     void startAHandler() {

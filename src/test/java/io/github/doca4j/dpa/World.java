@@ -94,6 +94,8 @@ final class World {
         STREAM_FUTURE,
         PACKET_HANDLER,
         PACKETS,
+        ETHERNET_QUEUES,
+        STEERING,
         STOP_THREAD,
         CLOSE,
         CLOSE_SCOPE,
@@ -373,6 +375,8 @@ final class World {
             case STREAM_CALL -> new WorkSteps(this, random).callAStream();
             case STREAM_FUTURE -> new WorkSteps(this, random).leaveRequestsInAStream();
             case PACKET_HANDLER -> new PacketSteps(this, emulator, random).startAHandler();
+            case ETHERNET_QUEUES -> new PacketSteps(this, emulator, random).createQueues();
+            case STEERING -> new PacketSteps(this, emulator, random).steer();
             case PACKETS -> new PacketSteps(this, emulator, random).leaveFramesInAHandler();
             case STOP_THREAD -> pick(DpaThread.class, random).stop();
             case CLOSE -> pick(Resource.class, random).close();

@@ -342,6 +342,8 @@ final class HandlerWork extends Source<Pending> {
         if (failure == null && !isDestroyed) {
             failure = cause;
             node.keepForClose(cause);
+            // Nothing tends the other threads from now on, so they finish their frames and end too.
+            memories().forEach(HandlerMemory::orderClose);
         }
         super.failAll(cause);
     }

@@ -14,7 +14,8 @@ final class DemoCommand implements Runnable {
     @Parameters(
             arity = "0..1",
             paramLabel = "EXAMPLE",
-            description = "launch (the default), threads, stream, upgrade, rdma, collectives, comch, verbs, gpi or kv.")
+            description =
+                    "launch (the default), threads, stream, upgrade, rdma, collectives, comch, verbs, gpi, packets or kv.")
     Demo example = Demo.LAUNCH;
 
     @Mixin

@@ -1,14 +1,12 @@
 package io.github.doca4j.packets;
 
 import static java.lang.invoke.MethodType.methodType;
-import static java.util.Objects.requireNonNull;
 
 import io.github.doca4j.Resource;
 import io.github.doca4j.internal.app.CType;
 import io.github.doca4j.internal.call.Codec;
 import io.github.doca4j.internal.own.Internals;
 import java.lang.foreign.MemorySegment;
-import java.lang.reflect.Array;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -64,13 +62,8 @@ record StateMember(String name, CType type, long offset) {
             case Enum<?> constant -> constant.getDeclaringClass();
             default -> unboxed(value.getClass());
         };
-        Object written = value;
-        if (javaType.isPrimitive()) {
-            written = Array.newInstance(javaType, 1);
-            Array.set(written, 0, value);
-        }
         MemorySegment bytes = Codec.zeros(type.size());
-        codec(javaType).write(written, bytes, 0, (resource, _) -> {
+        Codec.of(javaType, type, name).write(value, bytes, 0, (resource, _) -> {
             throw new IllegalArgumentException(
                     "%s cannot be written to a running handler. Name resources in the record that the builder's localStorage gets, and write the other members."
                             .formatted(resource));
@@ -80,8 +73,7 @@ record StateMember(String name, CType type, long offset) {
 
     /** Checks the type, and notes the resources that each thread's state names, before a close can take them away. */
     <T> Decoder<T> decoder(Class<T> wanted, List<Resource> states) {
-        Class<?> javaType = unboxed(wanted);
-        Codec codec = codec(javaType);
+        Codec codec = Codec.of(unboxed(wanted), type, name);
         var resources = states.stream()
                 .map(state -> Internals.node(state).storedHandles().read(() -> {}))
                 .toList();
@@ -91,7 +83,7 @@ record StateMember(String name, CType type, long offset) {
                 throw new IllegalStateException(name + " holds no resource.");
             }
             @SuppressWarnings("unchecked") // For a primitive, T is its box.
-            T typed = (T) (javaType.isPrimitive() ? requireNonNull(Array.get(value, 0)) : value);
+            T typed = (T) value;
             return typed;
         };
     }
@@ -102,19 +94,5 @@ record StateMember(String name, CType type, long offset) {
 
     private static Class<?> unboxed(Class<?> javaType) {
         return methodType(javaType).unwrap().returnType();
-    }
-
-    /** A codec takes a primitive only inside something, so a primitive goes as an array of one. */
-    private Codec codec(Class<?> javaType) {
-        if (!javaType.isPrimitive()) {
-            return Codec.of(javaType, type, name);
-        }
-        if (type.element() != null || type.isAggregate()) {
-            throw new IllegalArgumentException(
-                    "%s is %s in C, and a Java %s cannot stand for that.".formatted(name, type, javaType));
-        }
-        CType one = new CType(
-                CType.Kind.ARRAY, type.size(), 0, type + "[1]", "", type, List.of(), false, List.of(), List.of(), null);
-        return Codec.of(javaType.arrayType(), one, name);
     }
 }

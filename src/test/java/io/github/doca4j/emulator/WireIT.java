@@ -242,7 +242,7 @@ class WireIT extends DpaTest {
 
     @Test
     void feedingWakesAThreadAndLosesNoFrameOrStamp() {
-        startMirror(8);
+        startMirror(64);
         int count = 2000;
         Random random = new Random(23);
         ByteBuffer in = ByteBuffer.allocateDirect(count * (12 + BUFFER_BYTES));

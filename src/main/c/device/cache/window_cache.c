@@ -9,7 +9,7 @@
 
 #define FOR_EACH_WINDOW(window) for (struct window_cache *window = windows; window; window = window->next)
 /* Holds a window until the end of the block. */
-#define HOLD(window) __attribute__((cleanup(release))) struct hold hold_ = hold(window)
+#define HOLD(window) __attribute__((cleanup(release), unused)) struct hold hold_ = hold(window)
 
 static struct window_cache *_Atomic windows;
 

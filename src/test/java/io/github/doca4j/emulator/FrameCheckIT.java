@@ -61,6 +61,7 @@ class FrameCheckIT extends CheckerTest {
     }
 
     /** {@return the sum of the bytes that the kernel has read}, which are all 1 */
+    @SuppressWarnings("EnumOrdinal") // The kernel numbers its list in the same way.
     private long use(Use use, int length) {
         byte[] frame = new byte[length];
         Arrays.fill(frame, (byte) 1);

@@ -11,8 +11,12 @@ import io.github.doca4j.dpa.Access;
 import io.github.doca4j.dpa.Completion;
 import io.github.doca4j.dpa.DeviceStruct;
 import io.github.doca4j.dpa.HostMemory;
+import io.github.doca4j.testing.Apps;
 import io.github.doca4j.testing.DpaTest;
+import io.github.doca4j.testing.LogTap;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -88,6 +92,31 @@ class VerbsTest extends DpaTest {
         End target = end(builder -> builder.allow(allowed));
         assertThat(write(end(builder -> builder), target, offset)).isEqualTo(1);
         assertThat(target.memory.segment().toArray(JAVA_BYTE)).containsOnly(0);
+    }
+
+    @Test
+    void theCountersOfElementsStartAtZero() {
+        dpa = domain.startDpa(Apps.get("counters"));
+        End end = end(builder -> builder);
+        end.queuePair.connect(end.queuePair.descriptor());
+        for (long position = 0; position < 2; position++) {
+            assertThat(dpa.call("next_counters", end.queuePair, end.completion, end.memory, end.address))
+                    .isEqualTo(position << 32 | position);
+        }
+    }
+
+    @Test
+    void aDeepQueueGetsADoorbellThatNobodyHasSeenFault() {
+        emulator();
+        List<String> warnings = new CopyOnWriteArrayList<>();
+        try (var _ = LogTap.on(
+                "io.github.doca4j.sdk", event -> warnings.add(event.getMessage().getFormattedMessage()))) {
+            end(builder -> builder.receiveQueue(8, 1));
+            // This warning comes after any about the doorbell.
+            write(end(builder -> builder), end(builder -> builder), 0);
+            eventually(() -> !warnings.isEmpty());
+        }
+        assertThat(warnings).noneMatch(warning -> warning.contains("doorbell"));
     }
 
     @Test

@@ -86,7 +86,9 @@ int doca4j_emu_gpu_read(uint64_t handle, int what, uint32_t index, uint64_t *val
 /*
  * Makes the frames arrive in order, and returns how many bytes of them it took. With a negative wait_ms it takes all,
  * and a frame that finds no posted buffer is dropped. Otherwise it waits that long for a buffer, and then stops short.
+ * It also stops at a frame whose queue's process has died, and if that is the first, returns DOCA4J_EMU_WIRE_DEAD.
  */
+#define DOCA4J_EMU_WIRE_DEAD -2
 int64_t doca4j_emu_wire_put(const char *interface, const void *frames, uint64_t size, int32_t wait_ms);
 
 #define DOCA4J_EMU_WIRE_SENT 0
@@ -98,10 +100,11 @@ int64_t doca4j_emu_wire_take(const char *interface, int which, void *frames, uin
 #define DOCA4J_EMU_WIRE_RECEIVED 2
 #define DOCA4J_EMU_WIRE_DROPPED 3
 #define DOCA4J_EMU_WIRE_NOT_KEPT 4
+#define DOCA4J_EMU_WIRE_SENT_AND_WAITING 5
 /* These name the settings. */
-#define DOCA4J_EMU_WIRE_MTU 5
-#define DOCA4J_EMU_WIRE_HAS_ADDRESS 6
-#define DOCA4J_EMU_WIRE_KEEPS_FRAMES 7
+#define DOCA4J_EMU_WIRE_MTU 6
+#define DOCA4J_EMU_WIRE_HAS_ADDRESS 7
+#define DOCA4J_EMU_WIRE_KEEPS_FRAMES 8
 int64_t doca4j_emu_wire_get(const char *interface, int what);
 int64_t doca4j_emu_wire_set(const char *interface, int what, int64_t value);
 

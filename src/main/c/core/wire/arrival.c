@@ -4,6 +4,12 @@
 /* A wait ends this often, to see whether the rules have changed, the queue has recovered or its process has died. */
 #define LOOK_NANOSECONDS (2 * EMU_MILLISECOND)
 
+enum arrival {
+    ARRIVED,
+    TIMED_OUT,
+    QUEUE_IS_DEAD
+};
+
 static void announce(const struct emu_port *port, bool waits) {
     FOR_EACH (queue, struct emu_queue, link, &port->queues) {
         if (queue->object.kind == EMU_ETH_RQ)
@@ -32,8 +38,7 @@ static struct emu_queue *offer(struct emu_port *port, const unsigned char *heade
     return NULL;
 }
 
-/* Returns false if the frame must wait, and has waited in vain. */
-static bool arrive(struct emu_port *port, const unsigned char *header, int32_t wait_ms) {
+static enum arrival arrive(struct emu_port *port, const unsigned char *header, int32_t wait_ms) {
     uint64_t deadline = 0;
     for (struct emu_queue *full; (full = offer(port, header));) {
         if (wait_ms < 0) {
@@ -43,12 +48,14 @@ static bool arrive(struct emu_port *port, const unsigned char *header, int32_t w
         }
         uint64_t now = emu_clock(CLOCK_MONOTONIC);
         deadline = deadline ? deadline : now + (uint64_t)wait_ms * EMU_MILLISECOND;
-        if (now >= deadline || emu_queue_is_dead(full))
-            return false;
+        if (emu_queue_is_dead(full))
+            return QUEUE_IS_DEAD;
+        if (now >= deadline)
+            return TIMED_OUT;
         announce(port, false);
         emu_queue_await_commit(full, LOOK_NANOSECONDS);
     }
-    return true;
+    return ARRIVED;
 }
 
 static bool starts_with_whole_frame(const unsigned char *frames, uint64_t size) {
@@ -57,10 +64,12 @@ static bool starts_with_whole_frame(const unsigned char *frames, uint64_t size) 
 
 static int64_t put(struct emu_port *port, const unsigned char *frames, uint64_t size, int32_t wait_ms) {
     uint64_t taken = 0;
-    while (starts_with_whole_frame(frames + taken, size - taken) && arrive(port, frames + taken, wait_ms))
+    enum arrival last = ARRIVED;
+    while (starts_with_whole_frame(frames + taken, size - taken) &&
+           (last = arrive(port, frames + taken, wait_ms)) == ARRIVED)
         taken += DOCA4J_EMU_WIRE_HEADER + (uint64_t)emu_frame_length(frames + taken);
     announce(port, true);
-    return (int64_t)taken;
+    return last == QUEUE_IS_DEAD && taken == 0 ? DOCA4J_EMU_WIRE_DEAD : (int64_t)taken;
 }
 
 int64_t doca4j_emu_wire_put(const char *interface, const void *frames, uint64_t size, int32_t wait_ms) {

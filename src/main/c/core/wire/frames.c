@@ -7,7 +7,7 @@
 
 /* Moves the waiting frames to the front, and leaves as much room again, so that each byte moves rarely. */
 static bool make_room(struct emu_frames *frames, size_t size) {
-    size_t waiting = frames->end - frames->start, capacity = 2 * (waiting + size);
+    size_t used = frames->end - frames->start, capacity = 2 * (used + size);
     if (capacity > frames->capacity) {
         unsigned char *bytes = realloc(frames->bytes, capacity);
         if (bytes == NULL)
@@ -16,9 +16,9 @@ static bool make_room(struct emu_frames *frames, size_t size) {
         frames->capacity = capacity;
     }
     if (frames->start > 0)
-        memmove(frames->bytes, frames->bytes + frames->start, waiting);
+        memmove(frames->bytes, frames->bytes + frames->start, used);
     frames->start = 0;
-    frames->end = waiting;
+    frames->end = used;
     return true;
 }
 
@@ -31,6 +31,7 @@ unsigned char *emu_frames_append(struct emu_frames *frames, uint32_t length, uin
     memcpy(header, &(uint32_t){htobe32(length)}, sizeof(length));
     memcpy(header + sizeof(length), &stamp, sizeof(stamp));
     frames->end += size;
+    frames->waiting++;
     return header + DOCA4J_EMU_WIRE_HEADER;
 }
 
@@ -41,6 +42,7 @@ size_t emu_frames_take(struct emu_frames *frames, void *target, size_t size) {
         if (next > size)
             break;
         taken = next;
+        frames->waiting--;
     }
     if (taken > 0)
         memcpy(target, frames->bytes + frames->start, taken);

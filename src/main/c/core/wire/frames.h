@@ -9,8 +9,8 @@
 struct emu_frames {
     unsigned char *bytes;
     size_t start, end, capacity;
-    /* All that have come, whether they were kept or not. */
-    uint64_t count;
+    /* All that have come, whether they were kept or not; and those that are here now. */
+    uint64_t count, waiting;
 };
 
 static inline uint32_t emu_frame_length(const unsigned char *header) {

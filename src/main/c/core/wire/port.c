@@ -72,6 +72,8 @@ static int64_t get(const struct emu_port *port, int what) {
         return (int64_t)port->dropped;
     case DOCA4J_EMU_WIRE_NOT_KEPT:
         return (int64_t)port->not_kept;
+    case DOCA4J_EMU_WIRE_SENT_AND_WAITING:
+        return (int64_t)port->sent.waiting;
     case DOCA4J_EMU_WIRE_MTU:
         return port->mtu;
     case DOCA4J_EMU_WIRE_HAS_ADDRESS:

@@ -1,5 +1,6 @@
 package io.github.doca4j.emulator;
 
+import static io.github.doca4j.internal.raw.doca4j_emu_h.DOCA4J_EMU_WIRE_DEAD;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.DOCA4J_EMU_WIRE_DROPPED;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.DOCA4J_EMU_WIRE_HAS_ADDRESS;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.DOCA4J_EMU_WIRE_HEADER;
@@ -9,14 +10,16 @@ import static io.github.doca4j.internal.raw.doca4j_emu_h.DOCA4J_EMU_WIRE_MTU;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.DOCA4J_EMU_WIRE_NOT_KEPT;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.DOCA4J_EMU_WIRE_RECEIVED;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.DOCA4J_EMU_WIRE_SENT;
+import static io.github.doca4j.internal.raw.doca4j_emu_h.DOCA4J_EMU_WIRE_SENT_AND_WAITING;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_wire_get;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_wire_put;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_wire_set;
 import static io.github.doca4j.internal.raw.doca4j_emu_h.doca4j_emu_wire_take;
 
 import io.github.doca4j.DocaException;
-import io.github.doca4j.DocaInterruptedException;
 import io.github.doca4j.DocaTimeoutException;
+import io.github.doca4j.internal.base.Deadline;
+import io.github.doca4j.internal.work.Wait;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -25,7 +28,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The cable of an emulated port. It is memory, and touches no interface of the machine. Each frame that is put on it
@@ -52,8 +54,6 @@ public final class Wire {
     private static final int DO_NOT_WAIT = -1;
     /** A native wait cannot be interrupted, so a long one is made of short ones. */
     private static final int NATIVE_WAIT_MILLIS = 20;
-
-    private static final long POLL_NANOS = 200_000;
 
     private final Emulator emulator;
     private final String name;
@@ -96,27 +96,17 @@ public final class Wire {
      * @throws DocaException at once if the frame's queue is of a context that has had a fault
      */
     public Wire feed(ByteBuffer frames, Duration timeout) {
-        long limit = nanoseconds(timeout);
-        long lastProgress = System.nanoTime();
-        for (int wait = (int) Math.min(NATIVE_WAIT_MILLIS, Math.ceilDiv(limit, 1_000_000)); ; ) {
-            long start = System.nanoTime();
-            boolean hasMoved = offer(frames, wait) > 0;
-            long now = System.nanoTime();
-            if (!frames.hasRemaining()) {
-                return this;
-            }
-            // Only the death of the queue's process ends a native wait early.
-            if (now - start < TimeUnit.MILLISECONDS.toNanos(wait)) {
-                throw new DocaException(this + " cannot deliver a frame, because its queue's context has had a fault.");
-            }
-            lastProgress = hasMoved ? now : lastProgress;
-            if (now - lastProgress >= limit) {
+        long nanos = Deadline.nanosOf(timeout);
+        int waitMillis = (int) Math.min(NATIVE_WAIT_MILLIS, TimeUnit.NANOSECONDS.toMillis(nanos));
+        Wait.Goal someArrive = (_, _) -> offer(frames, waitMillis) > 0 ? Wait.Look.DONE : Wait.Look.STILL;
+        while (frames.hasRemaining()) {
+            if (!Wait.until(someArrive, nanos, "a posted buffer")) {
                 throw new DocaTimeoutException(
                         "%s waited %s for a posted buffer. The frame's queue has none, or has stopped at an error."
                                 .formatted(this, timeout));
             }
-            requireNotInterrupted();
         }
+        return this;
     }
 
     private static ByteBuffer withHeader(byte[] frame, Arena arena) {
@@ -129,7 +119,11 @@ public final class Wire {
     }
 
     private int offer(ByteBuffer frames, int waitMillis) {
-        int taken = (int) checked(doca4j_emu_wire_put(openName(), remainder(frames), frames.remaining(), waitMillis));
+        long result = doca4j_emu_wire_put(openName(), remainder(frames), frames.remaining(), waitMillis);
+        if (result == DOCA4J_EMU_WIRE_DEAD()) {
+            throw new DocaException(this + " cannot deliver a frame, because its queue's context has had a fault.");
+        }
+        int taken = (int) checked(result);
         frames.position(frames.position() + taken);
         int left = frames.remaining();
         if (left > 0 && (left < HEADER || Integer.toUnsignedLong(frames.getInt(frames.position())) > left - HEADER)) {
@@ -157,24 +151,18 @@ public final class Wire {
     }
 
     /**
-     * Takes sent frames until it has at least the given number.
+     * Waits until at least the given number of sent frames are there, and takes all of them.
      *
-     * @throws DocaTimeoutException if fewer are sent in time
+     * @throws DocaTimeoutException if fewer are sent in time, which then stay on the wire
      */
     public List<byte[]> awaitSent(int count, Duration timeout) {
-        long limit = nanoseconds(timeout);
-        long start = System.nanoTime();
-        List<byte[]> frames = takeSent();
-        while (frames.size() < count) {
-            if (System.nanoTime() - start >= limit) {
-                throw new DocaTimeoutException(
-                        "%s got %d of %d sent frames in %s.".formatted(this, frames.size(), count, timeout));
-            }
-            requireNotInterrupted();
-            LockSupport.parkNanos(POLL_NANOS);
-            frames.addAll(takeSent());
+        Wait.Goal enough =
+                (_, _) -> get(DOCA4J_EMU_WIRE_SENT_AND_WAITING()) >= count ? Wait.Look.DONE : Wait.Look.STILL;
+        if (!Wait.until(enough, Deadline.nanosOf(timeout), "sent frames")) {
+            throw new DocaTimeoutException("%s got %d of %d sent frames in %s."
+                    .formatted(this, get(DOCA4J_EMU_WIRE_SENT_AND_WAITING()), count, timeout));
         }
-        return frames;
+        return takeSent();
     }
 
     /** {@return the frames that no rule has taken from Linux since the last take, in order} */
@@ -274,19 +262,6 @@ public final class Wire {
             throw new IllegalStateException("The emulator's profile has no interface " + name + ".");
         }
         return result;
-    }
-
-    private static long nanoseconds(Duration timeout) {
-        if (timeout.isNegative()) {
-            throw new IllegalArgumentException("A timeout cannot be negative, as " + timeout + " is.");
-        }
-        return TimeUnit.NANOSECONDS.convert(timeout);
-    }
-
-    private void requireNotInterrupted() {
-        if (Thread.currentThread().isInterrupted()) {
-            throw new DocaInterruptedException("The thread was interrupted while " + this + " waited.");
-        }
     }
 
     @Override

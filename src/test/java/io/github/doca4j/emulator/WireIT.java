@@ -210,6 +210,7 @@ class WireIT extends DpaTest {
         for (int length : new int[] {122, 123, 60}) {
             dpa.call("send_one", queue, queue.buffers(), queue.buffers().address(), length);
         }
+        assertRefused(DocaTimeoutException.class, () -> wire.awaitSent(2, BRIEFLY), "1 of 2");
         assertThat(wire.awaitSent(1, SOON)).containsExactly(new byte[122]);
         assertThat(elements(queue.completion()))
                 .containsExactly(
@@ -277,7 +278,7 @@ class WireIT extends DpaTest {
                 .flip();
         assertRefused(DocaTimeoutException.class, () -> wire.feed(frames, BRIEFLY), "posted buffer");
         Thread.currentThread().interrupt();
-        assertRefused(DocaInterruptedException.class, () -> wire.feed(frames, SOON), "interrupted");
+        assertRefused(DocaInterruptedException.class, () -> wire.feed(frames, SOON), "Interrupted");
         assertThat(Thread.interrupted()).isTrue();
         assertThat(frames.position()).isEqualTo(72);
         assertThat(wire.dropped()).isZero();

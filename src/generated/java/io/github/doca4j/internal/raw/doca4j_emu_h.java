@@ -137,28 +137,37 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
     public static int DOCA4J_EMU_WIRE_NOT_KEPT() {
         return DOCA4J_EMU_WIRE_NOT_KEPT;
     }
-    private static final int DOCA4J_EMU_WIRE_MTU = (int)5L;
+    private static final int DOCA4J_EMU_WIRE_SENT_AND_WAITING = (int)5L;
     /**
      * {@snippet lang=c :
-     * #define DOCA4J_EMU_WIRE_MTU 5
+     * #define DOCA4J_EMU_WIRE_SENT_AND_WAITING 5
+     * }
+     */
+    public static int DOCA4J_EMU_WIRE_SENT_AND_WAITING() {
+        return DOCA4J_EMU_WIRE_SENT_AND_WAITING;
+    }
+    private static final int DOCA4J_EMU_WIRE_MTU = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_WIRE_MTU 6
      * }
      */
     public static int DOCA4J_EMU_WIRE_MTU() {
         return DOCA4J_EMU_WIRE_MTU;
     }
-    private static final int DOCA4J_EMU_WIRE_HAS_ADDRESS = (int)6L;
+    private static final int DOCA4J_EMU_WIRE_HAS_ADDRESS = (int)7L;
     /**
      * {@snippet lang=c :
-     * #define DOCA4J_EMU_WIRE_HAS_ADDRESS 6
+     * #define DOCA4J_EMU_WIRE_HAS_ADDRESS 7
      * }
      */
     public static int DOCA4J_EMU_WIRE_HAS_ADDRESS() {
         return DOCA4J_EMU_WIRE_HAS_ADDRESS;
     }
-    private static final int DOCA4J_EMU_WIRE_KEEPS_FRAMES = (int)7L;
+    private static final int DOCA4J_EMU_WIRE_KEEPS_FRAMES = (int)8L;
     /**
      * {@snippet lang=c :
-     * #define DOCA4J_EMU_WIRE_KEEPS_FRAMES 7
+     * #define DOCA4J_EMU_WIRE_KEEPS_FRAMES 8
      * }
      */
     public static int DOCA4J_EMU_WIRE_KEEPS_FRAMES() {
@@ -1615,6 +1624,15 @@ public class doca4j_emu_h extends doca4j_emu_h$shared {
      */
     public static int DOCA4J_EMU_GPU_NONE() {
         return DOCA4J_EMU_GPU_NONE;
+    }
+    private static final int DOCA4J_EMU_WIRE_DEAD = (int)-2L;
+    /**
+     * {@snippet lang=c :
+     * #define DOCA4J_EMU_WIRE_DEAD -2
+     * }
+     */
+    public static int DOCA4J_EMU_WIRE_DEAD() {
+        return DOCA4J_EMU_WIRE_DEAD;
     }
 }
 

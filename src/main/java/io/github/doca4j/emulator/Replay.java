@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,7 +126,8 @@ public final class Replay {
         }
         reportedAt = System.nanoTime();
         try (OutputFile sent = output == null ? null : OutputFile.create(output);
-                Capture capture = Capture.survey(file, padsTruncated, read -> report("read %,d frames", read))) {
+                Capture capture = Capture.survey(
+                        file, padsTruncated, read -> report(() -> "read " + grouped(read) + " frames"))) {
             PcapWriter writer =
                     new PcapWriter(sent == null ? OutputStream.nullOutputStream() : sent, capture.hasNanoseconds());
             Counts counts = body.run(capture, writer);
@@ -139,12 +141,17 @@ public final class Replay {
 
     private Counts pass(Capture capture, Wire wire, PacketHandler handler, PcapWriter writer) throws IOException {
         return new ReplayRun(capture, wire, handler, writer, hostFrames)
-                .run(done -> report("replayed %,d of %,d frames", done, capture.frames()));
+                .run(done ->
+                        report(() -> "replayed " + grouped(done) + " of " + grouped(capture.frames()) + " frames"));
     }
 
-    private void report(String format, Object... counts) {
+    private static String grouped(long count) {
+        return String.format(Locale.ROOT, "%,d", count);
+    }
+
+    private void report(Supplier<String> state) {
         if (System.nanoTime() - reportedAt >= PROGRESS_NANOS) {
-            progress.accept("Progress: " + String.format(Locale.ROOT, format, counts));
+            progress.accept("Progress: " + state.get());
             reportedAt = System.nanoTime();
         }
     }

@@ -36,7 +36,9 @@ class SteeringTest extends RawQueues {
                         .put(14, (byte) 0x60)
                         .put(20, (byte) protocol)
                         .position(54);
-        return frame.putShort((short) from).putShort((short) to).array();
+        byte[] bytes = new byte[frame.capacity()];
+        frame.putShort((short) from).putShort((short) to).get(0, bytes);
+        return bytes;
     }
 
     private static byte[] ip(int version, int protocol, int to) {

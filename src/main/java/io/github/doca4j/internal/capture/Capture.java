@@ -38,7 +38,7 @@ public final class Capture implements Closeable {
         file = name;
     }
 
-    /** @param progress hears now and then how many frames have been read */
+    /** Reads the whole file, and tells now and then how many frames it has read. */
     public static Capture survey(Path file, boolean padsTruncated, LongConsumer progress) throws IOException {
         if (Files.isDirectory(file)) {
             throw new IOException("Cannot read " + file + ": it is a directory. Name a pcap or pcapng file.");

@@ -20,7 +20,11 @@ import net.jqwik.api.ShrinkingMode;
 /** Random captures in every format, whole and damaged. */
 class CaptureProperties {
     /** The map has the lengths at which the file is whole, each with how many frames it then holds. */
-    private record Sample(List<Frame> frames, boolean nanoseconds, byte[] plain, TreeMap<Integer, Integer> ends) {}
+    private record Sample(List<Frame> frames, boolean nanoseconds, CaptureFile file, TreeMap<Integer, Integer> ends) {
+        byte[] plain() {
+            return file.bytes();
+        }
+    }
 
     private static Sample sample(Random random) {
         ByteOrder order = random.nextBoolean() ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
@@ -45,14 +49,14 @@ class CaptureProperties {
                     : file.packet(random.nextInt(2), nanoseconds ? stamp : stamp / 1000, data);
             ends.put(file.bytes().length, frames.size());
         }
-        return new Sample(frames, nanoseconds, file.bytes(), ends);
+        return new Sample(frames, nanoseconds, file, ends);
     }
 
     @Property(tries = 150, seed = "1", shrinking = ShrinkingMode.OFF)
     void everyFormatGivesItsFramesAndTheWriterKeepsThem(@ForAll long seed) throws IOException {
         Sample sample = sample(new Random(seed));
-        assertThat(CaptureFile.read(sample.plain)).isEqualTo(sample.frames);
-        assertThat(CaptureFile.read(CaptureFile.gzip(sample.plain))).isEqualTo(sample.frames);
+        assertThat(CaptureFile.read(sample.plain())).isEqualTo(sample.frames);
+        assertThat(CaptureFile.read(CaptureFile.gzip(sample.plain()))).isEqualTo(sample.frames);
 
         ByteArrayOutputStream written = new ByteArrayOutputStream();
         PcapWriter writer = new PcapWriter(written, sample.nanoseconds);
@@ -67,10 +71,10 @@ class CaptureProperties {
     void aCutFileGivesItsWholeFramesAndThenNamesTheNext(@ForAll long seed) {
         Random random = new Random(seed);
         Sample sample = sample(random);
-        int length = random.nextInt(sample.ends.firstKey(), sample.plain.length + 1);
+        int length = random.nextInt(sample.ends.firstKey(), sample.plain().length + 1);
         int whole = sample.ends.floorEntry(length).getValue();
         List<Frame> frames = new ArrayList<>();
-        String message = failureOf(frames, Arrays.copyOf(sample.plain, length));
+        String message = failureOf(frames, Arrays.copyOf(sample.plain(), length));
         assertThat(frames).isEqualTo(sample.frames.subList(0, whole));
         if (sample.ends.containsKey(length)) {
             assertThat(message).isEmpty();
@@ -83,7 +87,7 @@ class CaptureProperties {
     void damageKeepsTheFramesBeforeItAndGivesNoOtherException(@ForAll long seed) {
         Random random = new Random(seed);
         Sample sample = sample(random);
-        byte[] damaged = sample.plain.clone();
+        byte[] damaged = sample.plain();
         int first = random.nextInt(damaged.length);
         for (int i = random.nextInt(4), at = first; i >= 0 && at < damaged.length; i--, at += 1 + random.nextInt(8)) {
             damaged[at] = (byte) (random.nextBoolean() ? random.nextInt() : random.nextInt(3) - 1);
@@ -103,7 +107,7 @@ class CaptureProperties {
     void damageToACompressedFileNeverGivesOtherFramesUnnoticed(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
         Sample sample = sample(random);
-        byte[] packed = CaptureFile.gzip(sample.plain);
+        byte[] packed = CaptureFile.gzip(sample.plain());
         int at = random.nextInt(packed.length);
         packed[at] ^= (byte) (1 << random.nextInt(8));
         List<Frame> frames = new ArrayList<>();

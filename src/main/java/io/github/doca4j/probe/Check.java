@@ -1,7 +1,9 @@
 package io.github.doca4j.probe;
 
+import io.github.doca4j.DocaException;
 import io.github.doca4j.emulator.Emulator;
 import io.github.doca4j.internal.load.Loader;
+import io.github.doca4j.internal.net.EthernetSupport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -97,8 +99,19 @@ record Check(String name, String expected, Function<Lab, Outcome> experiment, Se
         if (is(Trait.CABLED)) {
             return Optional.of("it sends frames or takes traffic, so it needs two spare ports named by --cable");
         }
-        boolean lacksRights = is(Trait.PACKETS) && !Emulator.isInUse() && !Lab.isRoot();
-        return lacksRights ? Optional.of("it needs root, or --cable to try without") : Optional.empty();
+        if (!is(Trait.PACKETS)) {
+            return Optional.empty();
+        }
+        if (!Emulator.isInUse() && !Lab.isRoot()) {
+            return Optional.of("it needs root, or --cable to try without");
+        }
+        try {
+            var _ = EthernetSupport.require(lab.device());
+            return Optional.empty();
+        } catch (DocaException unfit) {
+            // An InfiniBand port, or an install without Flow, goes against no rule.
+            return Optional.ofNullable(unfit.getMessage());
+        }
     }
 
     private boolean isModelled() {

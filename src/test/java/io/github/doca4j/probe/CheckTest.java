@@ -117,6 +117,14 @@ class CheckTest {
     }
 
     @Test
+    void aFunctionThatTakesNoPacketsIsNoDifference() {
+        assumeTrue(Emulator.isInUse());
+        Outcome outcome = Check.named("packet-limits").run(new Place("mlx5_2", "", 0, List.of()));
+        assertThat(outcome.verdict()).isEqualTo(Verdict.SKIPPED);
+        assertThat(outcome.reason()).contains("physical function");
+    }
+
+    @Test
     void whatTheEmulatorDoesNotModelIsUnknownUnlessItFails() {
         assumeTrue(Emulator.isInUse());
         Check check = Check.named("copy-latency");

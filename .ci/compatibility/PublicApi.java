@@ -2,12 +2,14 @@ import java.io.IOException;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassElement;
 import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
 import java.lang.classfile.FieldModel;
 import java.lang.classfile.Interfaces;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.Superclass;
 import java.lang.constant.ConstantDescs;
 import java.lang.module.ModuleDescriptor;
+import java.lang.reflect.AccessFlag;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,10 +47,15 @@ public final class PublicApi {
         ClassFile format = ClassFile.of();
         try (var files = Files.newDirectoryStream(classes.resolve(directory), "*.class")) {
             for (Path file : files) {
-                if (SHOWN.containsAll(List.of(
-                        file.getFileName().toString().replace(".class", "").split("\\$")))) {
+                ClassModel model = format.parse(file);
+                List<String> names = List.of(
+                        file.getFileName().toString().replace(".class", "").split("\\$"));
+                // The manual shows members such as close() on the classes that inherit them, and not their base.
+                boolean isBase =
+                        model.flags().has(AccessFlag.ABSTRACT) && !model.flags().has(AccessFlag.INTERFACE);
+                if (isBase || SHOWN.containsAll(names)) {
                     jar.putNextEntry(new JarEntry(directory + "/" + file.getFileName()));
-                    jar.write(format.transformClass(format.parse(file), PublicApi::copyIfPromised));
+                    jar.write(format.transformClass(model, PublicApi::copyIfPromised));
                 }
             }
         }

@@ -343,6 +343,9 @@ DOCA4J_PACKET_INLINE bool doca4j_packet_turn(const struct doca4j_packet_run *run
     struct doca4j_packet_batch batch;
     batch.count = batch.to_send = batch.own_frames = 0;
     bool has_departures = doca4j_packet_take_departures(run);
+    /* The NIC can fill the buffers of those frames while this turn goes on. */
+    if (has_departures)
+        doca4j_packet_post_buffers(run);
     bool can_send =
         progress->batches_posted - progress->batches_sent < DOCA4J_PACKET_SENDING_BATCHES && !progress->report.failure;
     uint32_t elements = can_send ? doca4j_packet_take_arrivals(run, &batch) : 0;

@@ -31,10 +31,10 @@ final class PacketCost {
     private static final int DEPTH = 256;
     private static final int FRAME_BYTES = 64;
     private static final int BURST = 8192;
-    private static final int BURSTS_IN_A_SLICE = 8;
+    private static final int BURSTS_IN_A_SLICE = 2;
     private static final int FRAMES_IN_A_SLICE = BURST * BURSTS_IN_A_SLICE;
-    private static final int SLICES = 9;
-    private static final int WARM_UP_SLICES = 3;
+    private static final int SLICES = 51;
+    private static final int WARM_UP_SLICES = 12;
 
     // An EtherType for each of the three, so that all can be steered at once.
     private static final int REFLECTED = 0x88b5;

@@ -41,6 +41,14 @@ enum emu_kind {
     EMU_QP_INIT_ATTR,
     EMU_QP_ATTR,
     EMU_AH_ATTR,
+    EMU_GPU,
+    EMU_GPU_MEMORY,
+    EMU_GPI,
+    EMU_GPI_DOMAIN,
+    EMU_GPI_DOMAIN_ATTR,
+    EMU_GPI_CHANNEL,
+    EMU_GPI_CHANNEL_ATTR,
+    EMU_GPI_CONN_INFO,
     EMU_DEVICE_ATTR,
     EMU_ETH_RQ,
     EMU_ETH_RQ_INIT_ATTR,
@@ -52,16 +60,11 @@ enum emu_kind {
     EMU_FLOW_PIPE,
     EMU_FLOW_PIPE_CFG,
     EMU_FLOW_ENTRY,
-    EMU_GPU,
-    EMU_GPU_MEMORY,
-    EMU_GPI,
-    EMU_GPI_DOMAIN,
-    EMU_GPI_DOMAIN_ATTR,
-    EMU_GPI_CHANNEL,
-    EMU_GPI_CHANNEL_ATTR,
-    EMU_GPI_CONN_INFO,
     EMU_KIND_COUNT,
 };
+
+_Static_assert(EMU_SYNC_EVENT == 6 && EMU_MMAP == 7 && EMU_RDMA == 26 && EMU_GPI_CHANNEL == 42,
+               "Saved descriptors hold these numbers, so add a new kind at the end.");
 
 static inline const char *emu_kind_name(enum emu_kind kind) {
     static const char *const names[EMU_KIND_COUNT] = {

@@ -153,9 +153,11 @@ public final class DocaExtension
     public void afterEach(ExtensionContext test) {
         Fixture fixture = test.getStore(NAMESPACE).remove(Fixture.class, Fixture.class);
         if (fixture != null) {
+            // A close that reports a hazard leaves resources open, which the second close frees for the next test.
             try (Observation _ = fixture.observation;
-                    TestThread _ = fixture.thread) {
-                fixture.doca.close();
+                    TestThread _ = fixture.thread;
+                    Doca doca = fixture.doca) {
+                doca.close();
             }
         }
     }

@@ -11,6 +11,7 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass
 import io.github.doca4j.Doca;
 import io.github.doca4j.DocaException;
 import io.github.doca4j.Dpa;
+import io.github.doca4j.Launch;
 import io.github.doca4j.SyncEvent;
 import io.github.doca4j.dpa.Affinity;
 import io.github.doca4j.dpa.DpaThread;
@@ -34,6 +35,7 @@ import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
+import org.apache.logging.log4j.Level;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -55,6 +57,7 @@ class DocaExtensionTest {
     private static final String PASSED = "SUCCESSFUL";
 
     private static Map<String, String> verdicts;
+    private static Dpa closedUnderHazard;
 
     /** The suite does not run these classes by themselves, since their names do not end in Test. */
     @ExtendWith(DocaExtension.class)
@@ -136,6 +139,15 @@ class DocaExtensionTest {
         @Test
         void caughtHazard() {
             assertThatThrownBy(() -> startOnAMissingUnit(prepared)).isInstanceOf(DocaException.class);
+        }
+
+        @Test
+        void hazardAtTheClose() {
+            closedUnderHazard = prepared.device()
+                    .dpaBuilder(prepared.app())
+                    .logLevel(Level.ERROR)
+                    .start();
+            var _ = closedUnderHazard.launch("say", Launch.threads(1), 0);
         }
 
         @Test
@@ -260,6 +272,12 @@ class DocaExtensionTest {
         assertThat(verdicts.get("leak")).startsWith("FAILED").contains("a leak of {dev");
         assertThat(verdicts.get("violation")).startsWith("FAILED").contains("a violation: ", "after it was destroyed");
         assertThat(verdicts.get("caughtHazard")).startsWith("FAILED").contains("a hazard: ", "unit 190");
+    }
+
+    @Test
+    void aHazardThatFailsTheCloseLeavesNothingOpen() {
+        assertThat(verdicts.get("hazardAtTheClose")).startsWith("FAILED").contains("log line");
+        assertThat(closedUnderHazard.isOpen()).isFalse();
     }
 
     @Test

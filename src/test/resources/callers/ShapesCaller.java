@@ -14,7 +14,7 @@ import java.util.List;
 import p.Shapes;
 import p.Shapes.*;
 
-/** GeneratedTypesTest compiles this against the Java for shapes.c and headers.c, and runs each method as a test. */
+/** GeneratedTypesIT compiles this against the Java for shapes.c and headers.c, and runs each method as a test. */
 public interface ShapesCaller {
     Duration SOON = Duration.ofSeconds(10);
 

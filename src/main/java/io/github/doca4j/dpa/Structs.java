@@ -1,6 +1,5 @@
 package io.github.doca4j.dpa;
 
-
 import io.github.doca4j.internal.call.GeneratedRecord;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;

@@ -11,7 +11,6 @@ import io.github.doca4j.testing.TraceJudge;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
@@ -21,16 +20,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
-import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.IntRange;
 
 /**
@@ -66,7 +62,7 @@ class LifecycleProperties {
     }
 
     /** Plays a life in a fresh world, closes that, and has the trace judged. */
-    private static void judged(BiConsumer<World, Emulator> life) {
+    static void judged(BiConsumer<World, Emulator> life) {
         try (Emulator emulator = Emulator.isInUse() ? Emulator.open().startTrace() : null) {
             World world = new World(emulator);
             try {
@@ -116,7 +112,7 @@ class LifecycleProperties {
     }
 
     /** Returns whether the failure happened. */
-    private static boolean playWithFailure(List<Step> steps, int call) {
+    static boolean playWithFailure(List<Step> steps, int call) {
         AtomicBoolean happened = new AtomicBoolean();
         judged((world, emulator) -> {
             world.planFailure(call);
@@ -129,38 +125,6 @@ class LifecycleProperties {
             happened.set(emulator.cancelFailures() == 0);
         });
         return happened.get();
-    }
-
-    @NeedsEmulator
-    @Example
-    @Tag("slow")
-    void aFailureAtEachNativeCallInTurnEndsClean() {
-        List<Step> everything = everyStepOnce();
-        int call = 1;
-        while (playWithFailure(everything, call)) {
-            call++;
-        }
-        assertThat(call).as("the number of native calls").isGreaterThan(250);
-    }
-
-    /** Finds for each kind of step a choice with which it is carried out, so that no resource type is left untried. */
-    private static List<Step> everyStepOnce() {
-        List<Step> steps = new ArrayList<>();
-        for (Kind kind : EnumSet.complementOf(EnumSet.of(Kind.FAULT))) {
-            steps.add(IntStream.range(0, 200)
-                    .mapToObj(choice -> new Step(kind, choice * 7919))
-                    .filter(step -> {
-                        AtomicBoolean carriedOut = new AtomicBoolean();
-                        judged((world, _) -> {
-                            steps.forEach(world::take);
-                            carriedOut.set(world.take(step));
-                        });
-                        return carriedOut.get();
-                    })
-                    .findFirst()
-                    .orElseThrow(() -> new AssertionError(kind + " is never carried out")));
-        }
-        return steps;
     }
 
     @Property(tries = 60, seed = "4", shrinking = net.jqwik.api.ShrinkingMode.OFF)

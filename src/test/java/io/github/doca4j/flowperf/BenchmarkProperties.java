@@ -12,7 +12,6 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
-import net.jqwik.api.Tag;
 
 class BenchmarkProperties {
     private static <T> T any(Random random, T[] choices) {
@@ -51,7 +50,6 @@ class BenchmarkProperties {
 
     /** A wrong table makes the run throw, and BenchmarkTest shows that it does. */
     @Property(tries = 60, shrinking = ShrinkingMode.OFF)
-    @Tag("slow")
     void validSettingsEndWithCorrectTables(@ForAll("validWorkloads") Workload workload, @ForAll boolean selfTest) {
         try (Doca doca = Doca.open()) {
             Measurement run = Workloads.run(Ports.open(doca, null, null), List.of(workload), selfTest)

@@ -1,6 +1,5 @@
 package io.github.doca4j.internal.base;
 
-
 /** Helps with calls through method handles and reflection. */
 public final class Reflection {
     private Reflection() {}

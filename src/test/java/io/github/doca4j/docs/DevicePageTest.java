@@ -35,7 +35,7 @@ class DevicePageTest {
             .toList();
 
     private static Stream<MatchResult> find(Pattern pattern, String directory, String files) throws IOException {
-        try (Stream<Path> listed = Files.list(Path.of(directory))) {
+        try (Stream<Path> listed = Files.walk(Path.of(directory))) {
             return listed.filter(file -> file.getFileName().toString().matches(files)).toList().stream()
                     .flatMap(file -> pattern.matcher(Manual.read(file)).results());
         }

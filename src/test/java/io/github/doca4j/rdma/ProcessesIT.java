@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Peers in processes of their own, as on separate hosts. */
-class ProcessesTest extends DpaTest {
+class ProcessesIT extends DpaTest {
     @TempDir
     Path directory;
 
@@ -180,7 +180,7 @@ class ProcessesTest extends DpaTest {
 
     private static long sockets() {
         return Arrays.stream(new File("/proc/self/fd").listFiles())
-                .filter(ProcessesTest::isSocket)
+                .filter(ProcessesIT::isSocket)
                 .count();
     }
 

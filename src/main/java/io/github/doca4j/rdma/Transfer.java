@@ -29,10 +29,10 @@ public final class Transfer<T> {
      *
      * @return its result
      * @throws DocaTimeoutException if it has not ended in time; it then goes on, and its memory stays in use
-     * @throws DocaCallException if it has failed
-     * @throws DocaException if its context has stopped for another reason
+     * @throws io.github.doca4j.DocaCallException if it has failed
+     * @throws io.github.doca4j.DocaException if its context has stopped for another reason
      * @throws IllegalStateException if it is a receive, and its context is closed first
-     * @throws DocaInterruptedException if the thread is interrupted first
+     * @throws io.github.doca4j.DocaInterruptedException if the thread is interrupted first
      */
     public T await(Duration timeout) {
         if (!work.await(timeout)) {

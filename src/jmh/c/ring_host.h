@@ -1,6 +1,6 @@
 /*
- * A C host for the stream handler "add" of kernels.c, with a stream's default settings and the ring of docs/formats.md. It
- * writes requests straight into the ring and checks replies there, so unlike Java it copies nothing.
+ * A C host for the stream handler "add" of kernels.c, with a stream's default settings and the ring of docs/formats.md.
+ * It writes requests straight into the ring and checks replies there, so unlike Java it copies nothing.
  */
 #ifndef RING_HOST_H
 #define RING_HOST_H

@@ -29,6 +29,7 @@ final class Changes {
     }
 
     /** {@return false if the attempt has not succeeded by the deadline} It runs under the lock, after each change. */
+    @SuppressWarnings("WaitNotInLoop") // Wait.until is the loop.
     boolean await(BooleanSupplier attempt, Deadline deadline, Object awaited) {
         Wait.Goal goal = (_, _) -> {
             lock.lock();

@@ -35,7 +35,7 @@ public final class GpiPeers {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
     private static final PeerSecurity SECURITY = PeerSecurity.clearOnLoopback();
 
-    private record End(GpuMemory memory, GpiBind bind, GpuHandle handle) {}
+    record End(GpuMemory memory, GpiBind bind, GpuHandle handle) {}
 
     private GpiPeers() {}
 

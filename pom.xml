@@ -22,6 +22,9 @@
     <forkCount>2</forkCount>
     <surefire.useModulePath>false</surefire.useModulePath>
     <failsafe.useModulePath>false</failsafe.useModulePath>
+    <!-- A deadlock fails the build, where it would otherwise hang it. These are seconds. -->
+    <surefire.timeout>900</surefire.timeout>
+    <failsafe.timeout>1800</failsafe.timeout>
     <test.jvm.options/>
     <!-- Most test code runs too briefly to repay the optimising JIT. CI turns that on for JDK 22. -->
     <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 ${test.jvm.options}</argLine>
@@ -415,6 +418,7 @@
       <properties>
         <groups>soak</groups>
         <excludedGroups/>
+        <failsafe.timeout>0</failsafe.timeout>
         <!-- With the whole heap resident from the start, any other growth is native. -->
         <test.jvm.options>-Xms256m -Xmx256m -XX:+AlwaysPreTouch</test.jvm.options>
       </properties>

@@ -32,6 +32,8 @@ final class ReplayRun {
     /** Longer than the watchdog, which gives the better message for a handler that never returns. */
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+    private static final Duration FAULT_DELAY = Duration.ofSeconds(5);
+
     private final Capture capture;
     private final Wire wire;
     private final PacketHandler handler;
@@ -125,8 +127,11 @@ final class ReplayRun {
         try {
             wire.feed(chunk, PATIENCE);
         } catch (DocaException stopped) {
-            // The handler knows the cause, such as the line of a crash.
-            receiveFromHandler();
+            // The handler knows the cause, such as the line of a crash, but may learn of it a moment after the wire.
+            Deadline deadline = Deadline.after(FAULT_DELAY);
+            do {
+                receiveFromHandler();
+            } while (deadline.pause());
             throw stopped;
         }
     }

@@ -27,7 +27,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,9 +52,7 @@ public final class EthernetPort extends Resource {
     private final Dpa dpa;
     private final EthernetSupport support;
 
-    /** It is taken before any other lock. */
-    private final Lock flowLock = new ReentrantLock();
-
+    /** The lock of the context guards it. */
     private @Nullable FlowPort flowPort;
 
     private EthernetPort(Domain domain, Dpa dpa, EthernetSupport support) {
@@ -129,9 +126,10 @@ public final class EthernetPort extends Resource {
      * then newer than the context, so closing takes it first.
      */
     FlowPort flowPort() {
-        return Locks.get(flowLock, () -> {
+        Lock ofContext = Internals.node(dpa).lock();
+        return Locks.get(ofContext, () -> {
             if (flowPort == null) {
-                flowPort = FlowPort.start(Internals.node(domain.device), domain.flowId);
+                flowPort = FlowPort.start(Internals.node(domain.device), ofContext, domain.flowId);
             }
             return flowPort;
         });

@@ -25,12 +25,14 @@ import static java.lang.foreign.MemorySegment.NULL;
 import io.github.doca4j.DocaException;
 import io.github.doca4j.internal.net.Attributes;
 import io.github.doca4j.internal.own.Node;
+import io.github.doca4j.internal.own.NodeSpec;
 import io.github.doca4j.internal.own.Setup;
 import io.github.doca4j.internal.sdk.Out;
 import io.github.doca4j.raw.doca_flow_h;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
 
 /**
  * A started port of DOCA Flow. Its rules are entries of one root pipe, and a frame that fits none goes to Linux. The lock of
@@ -75,8 +77,11 @@ final class FlowPort {
                 doca_flow_port_update_default_miss(port, DOCA_FLOW_PORT_DEFAULT_MISS_KERNEL(), false));
     }
 
-    static FlowPort start(Node device, short id) {
-        return Setup.create("FlowPort", List.of(device), setup -> new FlowPort(setup, device, id));
+    /** It takes the context's lock and not the device node's, since a handler starts it while holding the context's. */
+    static FlowPort start(Node device, Lock ofContext, short id) {
+        return new NodeSpec("FlowPort", List.of(device))
+                .withLock(ofContext)
+                .create(setup -> new FlowPort(setup, device, id));
     }
 
     Node node() {

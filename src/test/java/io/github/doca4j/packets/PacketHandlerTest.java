@@ -14,6 +14,8 @@ import io.github.doca4j.SyncEvent;
 import io.github.doca4j.emulator.NativeCall;
 import io.github.doca4j.emulator.Wire;
 import io.github.doca4j.internal.base.Directories;
+import io.github.doca4j.internal.base.Locks;
+import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.packets.Errand.State;
 import io.github.doca4j.packets.Errand.Task;
 import io.github.doca4j.packets.PacketHandler.Statistics;
@@ -30,6 +32,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import jdk.jfr.Recording;
@@ -190,6 +193,17 @@ class PacketHandlerTest extends DpaTest {
         assertThat(record(file))
                 .map(event -> List.of(event.getLong("received"), event.getLong("sent"), event.getLong("dropped")))
                 .containsExactly(List.of(3L, 1L, 2L));
+    }
+
+    /** A thread that opens a port holds that lock while it waits for the locks that a starting handler holds. */
+    @Test
+    void startingAHandlerDoesNotWaitForTheLockOfItsDevicesNode() {
+        PacketHandler.Builder builder = obeying();
+        Lock ofDevice = Internals.node(port.domain.device()).lock();
+
+        assertThat(Locks.get(ofDevice, () -> Threads.resultOf(Threads.start(builder::start)))
+                        .isOpen())
+                .isTrue();
     }
 
     @Test

@@ -6,6 +6,7 @@ import io.github.doca4j.doctor.*;
 import io.github.doca4j.dpa.*;
 import io.github.doca4j.emulator.*;
 import io.github.doca4j.gpi.*;
+import io.github.doca4j.packets.*;
 import io.github.doca4j.rdma.*;
 import io.github.doca4j.verbs.*;
 import java.lang.foreign.*;

@@ -2,6 +2,7 @@
 #include <doca4j_stream.h>
 #include <doca_dpa_dev.h>
 #include <doca_dpa_dev_sync_event.h>
+#include <dpaintrin.h>
 
 __dpa_rpc__ uint64_t sum(uint64_t first, uint64_t second, uint32_t third) {
     return first + second + third;
@@ -11,9 +12,11 @@ __dpa_global__ void nothing(uint64_t first, uint64_t second, uint32_t third) {
     (void)first, (void)second, (void)third;
 }
 
-__dpa_rpc__ uint64_t block(doca_dpa_dev_sync_event_t entered, doca_dpa_dev_sync_event_t gate) {
+__dpa_rpc__ uint64_t block(doca_dpa_dev_sync_event_t entered, uint64_t microseconds) {
+    uint64_t began = __dpa_thread_time();
     doca_dpa_dev_sync_event_update_add(entered, 1);
-    doca_dpa_dev_sync_event_wait_gt(gate, 0, UINT64_MAX);
+    while (__dpa_thread_time() - began < microseconds) {
+    }
     return 0;
 }
 

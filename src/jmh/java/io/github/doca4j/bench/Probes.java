@@ -28,7 +28,7 @@ final class Probes extends Context {
             .toList();
 
     interface Blocking {
-        void block(Duration timeout, SyncEvent entered, SyncEvent gate);
+        void block(Duration timeout, SyncEvent entered, long microseconds);
     }
 
     record Item(DeviceStruct<?> next, long value) {}
@@ -114,15 +114,13 @@ final class Probes extends Context {
         }
     }
 
-    /** The RPC cannot return until the collection has, so a call that held up the collector would meet the watchdog. */
+    /** The RPC runs for a second, so a call that held up the collector would make the collection take that long. */
     private void measureCollectionDuringRpc() {
         SyncEvent entered = dpa.newEvent(SyncEvent.Direction.DPA_TO_HOST);
-        SyncEvent gate = dpa.newEvent(SyncEvent.Direction.HOST_TO_DPA);
         Blocking blocking = dpa.bind(Blocking.class);
-        CompletableFuture<Void> call = CompletableFuture.runAsync(() -> blocking.block(TIMEOUT, entered, gate));
+        CompletableFuture<Void> call = CompletableFuture.runAsync(() -> blocking.block(TIMEOUT, entered, 1_000_000));
         entered.awaitAtLeast(1, TIMEOUT);
         print("collection.millis", nanosOf(System::gc) / 1e6);
-        gate.set(1);
         call.join();
     }
 

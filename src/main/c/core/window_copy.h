@@ -134,7 +134,8 @@ static inline void emu_window_mark_stored(const struct emu_window_copy *copy, si
 }
 
 /* Words move whole, so that neither side ever sees half of the other's 64-bit store. */
-static inline void emu_write_back_word(const struct emu_window_copy *copy, size_t offset, uint64_t held) {
+static inline __attribute__((always_inline)) void emu_write_back_word(const struct emu_window_copy *copy, size_t offset,
+                                                                      uint64_t held) {
     uint64_t value = __atomic_load_n(&copy->cached[offset / 8], __ATOMIC_ACQUIRE);
     uint64_t stored = emu_differing_bytes(value, copy->clean[offset / 8]) & ~held;
     if (stored == 0)
@@ -154,7 +155,8 @@ static inline void emu_write_back_word(const struct emu_window_copy *copy, size_
     emu_set_clean(copy, offset, value, stored);
 }
 
-static inline void emu_invalidate_word(const struct emu_window_copy *copy, size_t offset, uint64_t held) {
+static inline __attribute__((always_inline)) void emu_invalidate_word(const struct emu_window_copy *copy, size_t offset,
+                                                                      uint64_t held) {
     uint64_t *cached = &copy->cached[offset / 8], clean = copy->clean[offset / 8], host = clean;
     if (offset + 8 <= copy->length)
         host = __atomic_load_n((uint64_t *)(copy->host + offset), __ATOMIC_ACQUIRE);
@@ -199,7 +201,9 @@ static inline void emu_prefetch_for_store(const void *address) {
 
 /* Moves the words of each line in which the given bytes differ from the clean ones. Returns whether any did. */
 static inline __attribute__((always_inline)) bool
-emu_move_changes(const struct emu_window_copy *copy, struct emu_pages pages, const void *bytes, emu_word_mover *move) {
+emu_move_changes(const struct emu_window_copy *of, struct emu_pages pages, const void *bytes, emu_word_mover *move) {
+    /* The compiler keeps a local's fields in registers, but would load the caller's again after each atomic access. */
+    const struct emu_window_copy local = *of, *copy = &local;
     bool has_changes = false;
     EMU_FOR_HOT_PAGES (page, copy, pages) {
         if (!emu_page_differs(copy, bytes, page))
@@ -214,9 +218,12 @@ emu_move_changes(const struct emu_window_copy *copy, struct emu_pages pages, con
                         emu_prefetch_for_store(copy->host + line);
                 }
             }
-            for (size_t i = 0; i < count; i++)
+            for (size_t i = 0; i < count; i++) {
+                /* The next lines travel from the host's core while these are moved. */
+                __builtin_prefetch((const char *)bytes + changed[i] + EMU_LINES_AT_ONCE * EMU_LINE_BYTES);
                 for (size_t offset = changed[i]; offset < changed[i] + EMU_LINE_BYTES && offset < end; offset += 8)
                     emu_move_word(copy, offset, move);
+            }
         }
     }
     return has_changes;

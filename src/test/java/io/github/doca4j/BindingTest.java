@@ -10,8 +10,14 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.math.BigInteger;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -65,6 +71,21 @@ class BindingTest extends DpaTest {
     void startDpa() {
         dpa = start("types");
         types = dpa.bind(Types.class);
+    }
+
+    @Test
+    void threadsThatBindAtOnceShareOneClass() throws Exception {
+        Dpa fresh = dpa.device().startDpa(DpaApp.load(dpa.app().path()));
+        CyclicBarrier together = new CyclicBarrier(4);
+        Callable<Class<?>> bind = () -> {
+            together.await();
+            return fresh.bind(Types.class).getClass();
+        };
+        try (ExecutorService threads = Executors.newCachedThreadPool()) {
+            assertThat(threads.invokeAll(Collections.nCopies(together.getParties(), bind)))
+                    .extracting(Future::resultNow)
+                    .containsOnly(fresh.bind(Types.class).getClass());
+        }
     }
 
     @Test

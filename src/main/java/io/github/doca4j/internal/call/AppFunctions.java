@@ -52,13 +52,12 @@ public final class AppFunctions {
             throw new IllegalArgumentException(
                     contract.getName() + " must be an ordinary interface, with a method for each kernel or RPC.");
         }
-        // Not computeIfAbsent, under whose lock the user's class loader would run.
-        UnaryOperator<Object> constructor = implementations.get(contract);
-        if (constructor == null) {
-            constructor = implement(contract);
-            implementations.put(contract, constructor);
+        // Not computeIfAbsent, under whose lock the user's class loader would run. Threads that race all get the first
+        // class.
+        if (!implementations.containsKey(contract)) {
+            implementations.putIfAbsent(contract, implement(contract));
         }
-        return constructor;
+        return requireNonNull(implementations.get(contract));
     }
 
     private UnaryOperator<Object> implement(Class<?> contract) {

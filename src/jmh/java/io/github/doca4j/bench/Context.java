@@ -11,10 +11,13 @@ abstract class Context {
     static final Duration TIMEOUT = Duration.ofSeconds(30);
     static final int COPY_BYTES = 1 << 20;
 
+    /** The contexts of a process share it, as a program's do. */
+    private static final DpaApp APP = DpaApp.load(Built.file("libbench.so"));
+
     /** It ends with the process. */
     Doca doca = Doca.open();
 
-    Dpa dpa = doca.dpaDevice().startDpa(DpaApp.load(Built.file("libbench.so")));
+    Dpa dpa = doca.dpaDevice().startDpa(APP);
     Kernels kernels = dpa.bind(Kernels.class);
     DeviceBuffer buffer = dpa.allocate(COPY_BYTES);
     long second = 2;

@@ -18,6 +18,8 @@ import org.openjdk.jmh.annotations.State;
 /** One RPC with three arguments, in each way of reaching the no-work library. That never reads its first two pointers. */
 @State(Scope.Thread)
 public class RpcBenchmark extends Context {
+    private static final int WARM_UP_CALLS = 5_000_000;
+
     private static final class Jextract {
         static final doca_dpa_rpc INVOKER = doca_dpa_rpc.makeInvoker(JAVA_LONG, JAVA_LONG, JAVA_INT);
     }
@@ -37,6 +39,19 @@ public class RpcBenchmark extends Context {
     public void checkResults() throws Throwable {
         for (long result : new long[] {ours(), bareJni(), checkedJni(), bareHandle(), jna(), jextract()}) {
             require(result == first + second + third, "an RPC");
+        }
+    }
+
+    /**
+     * Has the JIT compile our call while it has a core, as it has with one thread. Starved by two threads, it compiles the
+     * parts in another order and inlines less, so the two figures would be of different code.
+     */
+    @Setup
+    public void warmUpInTurn() {
+        synchronized (RpcBenchmark.class) {
+            for (int i = 0; i < WARM_UP_CALLS; i++) {
+                require(ours() == first + second + third, "an RPC");
+            }
         }
     }
 

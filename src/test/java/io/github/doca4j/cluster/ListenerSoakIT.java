@@ -34,6 +34,7 @@ class ListenerSoakIT extends OnLoopback {
     private static final int CLIENTS_OF_A_CHILD = 50;
     private static final int AT_ONCE = 8;
     private static final int MESSAGES = 20;
+    private static final int PAGE_BYTES = 4096;
     private static final Duration PATIENTLY = Duration.ofSeconds(60);
 
     private final Set<Integer> servedWhole = ConcurrentHashMap.newKeySet();
@@ -69,7 +70,9 @@ class ListenerSoakIT extends OnLoopback {
 
     private void serve(Peer peer, Device device) {
         peer.onLost(_ -> lost.incrementAndGet());
-        peer.own(HostRdma.builder(device).start()).allocate(4096);
+        // The emulator opens one file for good when it first meets whole pages, so the first client must bring some.
+        peer.own(HostRdma.builder(device).start())
+                .register(peer.own(doca.nested()).allocate(PAGE_BYTES, PAGE_BYTES));
         int client = ByteBuffer.wrap(peer.receive(PATIENTLY)).getInt();
         sendAll(peer, client);
         receiveAll(peer, client);

@@ -254,6 +254,8 @@ struct emu_shared {
     struct emu_notices hazards, doubts;
     /* The last command that the host did not wait for, since the process was stopped, and the last that is done. */
     _Alignas(64) _Atomic uint64_t last_deferred_command, last_done_command;
+    /* The last command that told of an arrival. RPCs do not go through the socket, and must not overtake it. */
+    _Atomic uint64_t last_arrival_command;
     /* When the host was last known to be running, on the coarse monotonic clock. */
     _Alignas(64) _Atomic uint64_t host_seen_at;
     _Alignas(64) struct emu_signal status_ready;

@@ -48,6 +48,7 @@ static void *serve_rpcs(void *argument) {
     for (uint32_t served = 0;;) {
         if (emu_signal_await(&mailbox->request, served, NULL)) {
             await_deferred_commands();
+            await_command(device.shared->last_arrival_command);
             WHEN_CHECKED(check_begin_rpc());
             executor_run(RUN_RPC, mailbox->function, mailbox->arguments, &mailbox->result);
             WHEN_CHECKED(check_end_rpc());

@@ -138,8 +138,8 @@ static bool is_alive(const struct emu_process *process) {
 }
 
 void emu_process_notify(struct emu_process *process, struct emu_message *message) {
-    if (is_alive(process))
-        deliver(process, message, false);
+    if (is_alive(process) && deliver(process, message, false))
+        process->shared->last_arrival_command = message->sequence;
 }
 
 void emu_process_consult(struct emu_process *process, struct emu_message *message) {

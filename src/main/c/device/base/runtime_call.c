@@ -13,10 +13,13 @@ void leave_kernel_if_asked(void) {
         leave_kernel(END_STOPPED);
 }
 
-void await_deferred_commands(void) {
-    for (uint64_t last = device.shared->last_deferred_command;
-         device.shared->last_done_command < last && !self->must_stop;)
+void await_command(uint64_t sequence) {
+    while (device.shared->last_done_command < sequence && !self->must_stop)
         usleep(100);
+}
+
+void await_deferred_commands(void) {
+    await_command(device.shared->last_deferred_command);
 }
 
 bool runtime_enter(bool locks) {

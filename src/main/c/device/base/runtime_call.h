@@ -17,7 +17,9 @@ void runtime_leave(const bool *locked);
 _Noreturn void leave_kernel(enum run_end end);
 /* Does so if the host has asked the thread to stop and the thread is not inside the runtime. */
 void leave_kernel_if_asked(void);
-/* Waits, with no lock held, for the commands that the host gave while this process was stopped. */
+/* Waits, with no lock held, until the host's commands up to this one are done. */
+void await_command(uint64_t sequence);
+/* The same for the commands that the host gave while this process was stopped. */
 void await_deferred_commands(void);
 /* After a poll that found nothing, since the kernel that it waits for may need this core. */
 void yield_core(void);

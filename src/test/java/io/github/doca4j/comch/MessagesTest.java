@@ -48,7 +48,15 @@ class MessagesTest extends DpaTest {
         postReceives(1);
         sender.send(message, SOON);
         sender.flush(SOON);
-        eventually(() -> echoOne() == 0);
+        assertThat(echoOne()).isZero();
+    }
+
+    @Test
+    void anRpcFindsEachMessageThatWasFlushedBeforeIt() {
+        for (int i = 0; i < 200; i++) {
+            pass(new byte[] {(byte) i});
+            assertThat(receiver.receive(SOON)).containsExactly((byte) i);
+        }
     }
 
     @Test

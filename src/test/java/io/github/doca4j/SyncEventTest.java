@@ -28,9 +28,11 @@ class SyncEventTest extends DpaTest {
         CompletableFuture<Long> low = event.whenAtLeast(2);
         CompletableFuture<Long> high = event.whenAtLeast(-1);
         // A callback may use the event, since it runs under no lock and not on the polling thread.
-        CompletableFuture<Long> next = low.thenApply(_ -> event.whenAtLeast(4).join());
+        CompletableFuture<Long> next = low.thenApply(_ -> Threads.resultOf(event.whenAtLeast(4)));
         event.set(3);
-        assertThat(Threads.resultOf(low)).isEqualTo(3);
+        // A thread that waits in get() may be given the callback, which would then wait for that very thread.
+        eventually(low::isDone);
+        assertThat(low).isCompletedWithValue(3L);
         event.set(5);
         assertThat(Threads.resultOf(next)).isEqualTo(5);
         assertThat(high).isNotDone();

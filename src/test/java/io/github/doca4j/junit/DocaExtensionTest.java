@@ -240,6 +240,9 @@ class DocaExtensionTest {
                                         selectClass(Samples.class),
                                         selectClass(TooEarly.class),
                                         selectClass(Forking.class))
+                                // The samples run with JUnit's defaults, as a user's tests do, and not with this
+                                // build's.
+                                .enableImplicitConfigurationParameters(false)
                                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "true")
                                 .configurationParameter("junit.jupiter.execution.parallel.mode.default", "concurrent")
                                 .configurationParameter("junit.jupiter.execution.parallel.config.strategy", "fixed")

@@ -20,6 +20,13 @@
 #define EMU_HEAP_OFFSET (4ull << 20)
 /* The addresses of a heap, unless a limit of the process forces fewer. They also hold two copies of each window. */
 #define EMU_FULL_HEAP_SPAN (8ull << 30)
+/*
+ * A DPA process maps its heap in the first of these regions, and its other large memory in the second. Both are far
+ * from where Linux maps things for the host, so that a kernel which uses a host address faults.
+ */
+#define EMU_REGION_BYTES (16ull << 40)
+#define EMU_HEAPS_REGION (2 * EMU_REGION_BYTES)
+#define EMU_RUNTIME_REGION (3 * EMU_REGION_BYTES)
 #define EMU_WINDOW_ALIGNMENT 64
 #define EMU_MILLISECOND 1000000ull
 /* Each side looks at the time this often. One that has not done so for much longer was not running. */

@@ -18,9 +18,9 @@
 #define EXIT_SECONDS 10
 #define WRAPPER_EXIT_MILLISECONDS 1000
 
-/* Far from where the host maps things, and different for each context, so that a foreign address faults. */
+/* It differs between contexts, so that an address of another context faults. */
 static uint64_t heap_address_hint(const struct doca_dpa *dpa) {
-    return 0x200000000000 + dpa->object.id % 1024 * 2 * EMU_FULL_HEAP_SPAN;
+    return EMU_HEAPS_REGION + dpa->object.id * 2 * EMU_FULL_HEAP_SPAN % EMU_REGION_BYTES;
 }
 
 static int open_output(const char *path) {

@@ -20,8 +20,15 @@ void device_fail_to_start(const char *what) {
     _exit(EXIT_FAILURE);
 }
 
+void *runtime_address_hint(size_t size) {
+    static _Atomic uint64_t used;
+    uint64_t page = (uint64_t)getpagesize(), whole_pages = (size + page - 1) / page * page;
+    return (void *)(EMU_RUNTIME_REGION + atomic_fetch_add(&used, whole_pages) % EMU_REGION_BYTES);
+}
+
 void *map_memory(enum emu_fd file, uint64_t hint, size_t size, uint64_t offset) {
-    void *address = mmap((void *)hint, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)offset);
+    void *place = hint ? (void *)hint : runtime_address_hint(size);
+    void *address = mmap(place, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)offset);
     if (address == MAP_FAILED)
         device_fail_to_start("cannot map the DPA's memory");
     madvise(address, size, MADV_DONTDUMP);

@@ -96,7 +96,9 @@ extern _Thread_local struct executor *self;
 /* Gives zeroed memory, or ends the process. */
 void *device_alloc(size_t size);
 _Noreturn void device_fail_to_start(const char *what);
-/* The mappings are shared, and their failure ends the process. */
+/* Gives the next place in EMU_RUNTIME_REGION. */
+void *runtime_address_hint(size_t size);
+/* The mappings are shared, and their failure ends the process. Without a hint, they go to the runtime's region. */
 void *map_memory(enum emu_fd file, uint64_t hint, size_t size, uint64_t offset);
 void *map_heap_again(uintptr_t address, size_t size);
 bool is_in_heap(uintptr_t address);

@@ -16,7 +16,8 @@
 struct watched_memory memory;
 
 void *reserve_zeroes(size_t size) {
-    void *zeroes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *zeroes = mmap(runtime_address_hint(size), size, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (zeroes == MAP_FAILED) {
         fprintf(stderr, "Strict mode cannot reserve %zu MiB of address space: %m. Raise the limit (ulimit -v).\n",
                 size >> 20);

@@ -20,9 +20,6 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -211,20 +208,6 @@ class WindowsTest extends DpaTest {
         }
     }
 
-    private record Mapping(long start, long end, String permissions) {
-        static List<Mapping> of(ProcessHandle process) throws IOException {
-            return Files.readAllLines(Path.of("/proc/" + process.pid() + "/maps")).stream()
-                    .map(line -> {
-                        String[] words = line.split("[- ]", 3);
-                        return new Mapping(
-                                Long.parseUnsignedLong(words[0], 16),
-                                Long.parseUnsignedLong(words[1], 16),
-                                words[2].substring(0, 4));
-                    })
-                    .toList();
-        }
-    }
-
     private static boolean isShared(MemorySegment pages) throws IOException {
         return Mapping.of(ProcessHandle.current()).stream()
                 .anyMatch(mapping -> mapping.start() <= pages.address()
@@ -233,13 +216,9 @@ class WindowsTest extends DpaTest {
     }
 
     private static long coldBytes() throws IOException {
-        long bytes = 0;
-        for (ProcessHandle child : ProcessHandle.current().children().toList()) {
-            bytes += Mapping.of(child).stream()
-                    .filter(mapping -> mapping.permissions().equals("---s"))
-                    .mapToLong(mapping -> mapping.end() - mapping.start())
-                    .sum();
-        }
-        return bytes;
+        return Mapping.ofDpaProcesses().stream()
+                .filter(mapping -> mapping.permissions().equals("---s"))
+                .mapToLong(Mapping::bytes)
+                .sum();
     }
 }

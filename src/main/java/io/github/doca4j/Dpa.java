@@ -342,7 +342,8 @@ public final class Dpa extends Resource {
                     validation == null ? null : Internals.node(validation));
             return Context.start(options, setup -> {
                 Dpa dpa = new Dpa(setup.node(), device, app, Caller.of(setup), null, validation);
-                setup.onCloseRun(PeriodicEvents.add(() -> new ContextEvent(setup.node(), dpa.statistics())));
+                setup.onCloseRun(PeriodicEvents.add(
+                        () -> ContextEvent.class, () -> new ContextEvent(setup.node(), dpa.statistics())));
                 return dpa;
             });
         }

@@ -67,7 +67,7 @@ public final class PeerListener extends Resource {
         server = bind(setup, wanted);
         address = new InetSocketAddress(wanted.getAddress(), server.getLocalPort());
         setup.afterClose(this::awaitThreads);
-        setup.onCloseRun(PeriodicEvents.add(() -> new ListenerEvent(node, statistics())));
+        setup.onCloseRun(PeriodicEvents.add(() -> ListenerEvent.class, () -> new ListenerEvent(node, statistics())));
     }
 
     /**

@@ -60,7 +60,8 @@ public final class RequestStream<Q extends Record, R extends Record> extends Res
                         capacity, handler.request().byteSize(), handler.reply().byteSize()),
                 settings.linger);
         calls = new StreamCalls(setup, thread);
-        setup.onCloseRun(PeriodicEvents.add(() -> new StreamEvent(setup.node(), handler.name(), statistics())));
+        setup.onCloseRun(PeriodicEvents.add(
+                () -> StreamEvent.class, () -> new StreamEvent(setup.node(), handler.name(), statistics())));
     }
 
     /**

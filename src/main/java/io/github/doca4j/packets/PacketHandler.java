@@ -63,7 +63,7 @@ public final class PacketHandler extends Resource {
         // Whatever stops a thread then ends the handler too.
         node.name(started.stream().map(one -> Internals.node(one.thread)).toList());
         work = new HandlerWork(setup, started);
-        setup.onCloseRun(PeriodicEvents.add(() -> new PacketEvent(node, statistics())));
+        setup.onCloseRun(PeriodicEvents.add(() -> PacketEvent.class, () -> new PacketEvent(node, statistics())));
     }
 
     /**

@@ -62,7 +62,7 @@ public final class HostRdma extends Resource {
         this.queue = queue;
         rdma = queue.rdma;
         registrations = new Registrations(node, Internals.node(device), queue);
-        setup.onCloseRun(PeriodicEvents.add(() -> new HostRdmaEvent(node, statistics())));
+        setup.onCloseRun(PeriodicEvents.add(() -> HostRdmaEvent.class, () -> new HostRdmaEvent(node, statistics())));
     }
 
     /** {@return a builder for a context on the device} On the DPU's Arm side, that must be an SF. */

@@ -7,6 +7,8 @@ import io.github.doca4j.Resource;
 import io.github.doca4j.cluster.PeerListener;
 import io.github.doca4j.cluster.PeerSecurity;
 import io.github.doca4j.emulator.Emulator;
+import io.github.doca4j.emulator.NativeCall;
+import io.github.doca4j.internal.base.PeriodicEvents;
 import io.github.doca4j.internal.own.Internals;
 import io.github.doca4j.rdma.HostRdma;
 import io.github.doca4j.testing.DpaTest;
@@ -20,6 +22,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jdk.jfr.FlightRecorder;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
@@ -82,6 +85,18 @@ class StatisticsEventsTest extends DpaTest {
         resources.forEach(Resource::close);
         assertThat(record().keySet()).doesNotContainAnyElementsOf(names);
         return resources.stream().map(WeakReference::new).toList();
+    }
+
+    @Test
+    void aRecorderWithoutARecordingCostsNoDocaCall() {
+        assertThat(FlightRecorder.getFlightRecorder().getRecordings()).isEmpty();
+        emulator().startTrace();
+        start("basics");
+        PeriodicEvents.scheduleIfRecording();
+        assertThat(emulator().trace())
+                .extracting(NativeCall::function)
+                .contains("doca_dpa_start")
+                .doesNotContain("doca_dpa_peek_at_last_error");
     }
 
     @Test

@@ -21,9 +21,14 @@ public final class PeriodicEvents {
 
     private PeriodicEvents() {}
 
-    /** {@return the action that ends the events, for the close of the resource} Other threads call the sampler from now on. */
-    public static Runnable add(Supplier<Sample> sampler) {
-        Entry entry = new Entry(sampler);
+    /**
+     * {@return the action that ends the events, for the close of the resource}
+     *
+     * @param type gives the class of the samples, which may be loaded only once JFR has been
+     * @param sampler runs on JFR's thread, and only during a recording
+     */
+    public static Runnable add(Supplier<Class<?>> type, Supplier<Sample> sampler) {
+        Entry entry = new Entry(type, sampler);
         WAITING.add(entry);
         return entry::remove;
     }
@@ -36,17 +41,19 @@ public final class PeriodicEvents {
     }
 
     private static final class Entry {
+        private final Supplier<Class<?>> type;
         private final Supplier<Sample> sampler;
         private @Nullable Runnable hook;
 
-        Entry(Supplier<Sample> sampler) {
+        Entry(Supplier<Class<?>> type, Supplier<Sample> sampler) {
+            this.type = type;
             this.sampler = sampler;
         }
 
         synchronized void schedule() {
             if (WAITING.remove(this)) {
                 hook = () -> sampler.get().commit();
-                FlightRecorder.addPeriodicEvent(sampler.get().getClass().asSubclass(Event.class), hook);
+                FlightRecorder.addPeriodicEvent(type.get().asSubclass(Event.class), hook);
             }
         }
 
